@@ -1,0 +1,41 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+SHARE = "share/cali_nav"
+
+
+def shared(folder: str) -> tuple[str, list[str]]:
+    return f"{SHARE}/{folder}", [str(path) for path in Path(folder).glob("*.*")]
+
+
+setup(
+    name="cali_nav",
+    version="0.1.0",
+    description="Drives a ground robot through a forest with one RGB camera.",
+    license="Apache-2.0",
+    package_dir={"": "src"},
+    packages=find_packages("src"),
+    package_data={"": ["*.jinja"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/cali_nav"]),
+        (SHARE, ["package.xml"]),
+        *map(shared, ["launch", "models", "params", "params/robots"]),
+    ],
+    install_requires=[
+        "av",
+        "jinja2",
+        "matplotlib",
+        "numpy",
+        "onnxruntime",
+        "opencv-python-headless",
+        "pillow",
+        "pydantic>=2",
+        "ruamel.yaml",
+        "rich",
+        "rosbags-image",
+        "scipy",
+    ],
+    extras_require={"train": ["onnx", "onnxscript", "safetensors", "timm", "torch"]},
+    entry_points={"console_scripts": ["cali = cali_nav.cli.main:main"]},
+)
