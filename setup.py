@@ -25,7 +25,6 @@ setup(
     install_requires=[
         "av",
         "jinja2",
-        "matplotlib",
         "numpy",
         "onnxruntime",
         "opencv-python-headless",

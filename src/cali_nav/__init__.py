@@ -1,0 +1,1 @@
+"""Drives a ground robot through a forest with one RGB camera."""

@@ -1,0 +1,1 @@
+"""Links between the stack's topics and other systems."""

@@ -1,0 +1,1 @@
+"""The `cali` command: one module a subcommand."""

@@ -1,0 +1,42 @@
+"""Finds the subcommand, and turns failures into messages."""
+
+import argparse
+import importlib
+import signal
+import sys
+from collections.abc import Sequence
+
+from cali_nav.errors import InputError
+
+COMMANDS = {
+    "mission": "drive through a simulated forest, and report on it",
+    "up": "start the stack without ROS's launch tools",
+    "segment": "label photographs",
+    "evaluate": "score a model on labelled images",
+    "render": "make a labelled data set in Gazebo",
+    "train": "train a model",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = argparse.ArgumentParser("cali", description="Drive through a forest with one camera.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        # Only the chosen command is imported, so that none waits for another's libraries.
+        if name in arguments[:1]:
+            command = importlib.import_module(f"cali_nav.cli.{name}")
+            command.declare(subparser)
+            subparser.set_defaults(run=command.run)
+    options = parser.parse_args(arguments)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+    try:
+        return options.run(options) or 0
+    except (InputError, OSError) as error:
+        print(f"cali {arguments[0]}: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print(f"cali {arguments[0]}: interrupted", file=sys.stderr)
+        return 130

@@ -1,0 +1,184 @@
+"""`cali mission`: drives scenes in a simulator, and reports on each."""
+
+import multiprocessing
+import os
+import signal
+import statistics
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import cv2
+
+from cali_nav.cli import options
+from cali_nav.configuration import Configuration, load_configuration
+from cali_nav.errors import InputError
+from cali_nav.processes import end_with_parent
+from cali_nav.progress import progress_bar
+from cali_nav.robot import DEFAULT_ROBOT, load_robot
+from cali_nav.sim.forest import generate_forest
+from cali_nav.sim.kinematic import disturbances
+from cali_nav.sim.mission import Mission
+from cali_nav.sim.results import Result
+from cali_nav.sim.runner import run_mission
+from cali_nav.sim.scene import SEASONS, Scene, load_scene
+from cali_nav.sim.thicket import generate_thicket
+from cali_nav.tuning import keep_freed_memory
+
+GENERATORS = {"forest": generate_forest, "thicket": generate_thicket}
+MAX_SEEDS = 10_000
+PAPER_TUNING = {
+    "cost_image_builder": {"sedf": "paper", "alpha": 0.25},
+    "local_planner": {"planner": "paper", "collision_weight": 1.0, "target_weight": 1.0},
+}
+
+
+def declare(parser: ArgumentParser) -> None:
+    scenes = parser.add_mutually_exclusive_group()
+    scenes.add_argument("--scene", type=Path, nargs="+", metavar="FILE")
+    scenes.add_argument(
+        "--seed", type=_seeds, nargs="+", default=[[0]], metavar="N", help="such as 7 or 100-109"
+    )
+    parser.add_argument("--kind", choices=GENERATORS, default="forest", help="what a seed makes")
+    parser.add_argument("--season", choices=SEASONS, help="default: chosen by the seed")
+    parser.add_argument("--relief", type=float, metavar="M", help="height of rises in the ground")
+    parser.add_argument("--robot", default=DEFAULT_ROBOT, metavar="R", help="a name or a file")
+    parser.add_argument("--engine", choices=["gazebo", "kinematic"], default="gazebo")
+    parser.add_argument("--planner", choices=["default", "paper"], default="default")
+    parser.add_argument("--model", type=Path, metavar="F", help="default: the shipped one")
+    parser.add_argument("--params", type=Path, metavar="FILE", help="parameters to change")
+    parser.add_argument(
+        "--disturb",
+        nargs="+",
+        choices=["all", *disturbances.NAMES],
+        default=[],
+        help="kinematic only",
+    )
+    parser.add_argument("--pace", type=float, default=1.0, help="Gazebo's speed; 1 is real time")
+    parser.add_argument("--out", type=Path, default=Path("missions"), metavar="DIR")
+
+
+def _seeds(text: str) -> range:
+    first, _, last = text.partition("-")
+    seeds = range(options.seed(first or text), options.seed(last or first) + 1)
+    if not 0 < len(seeds) <= MAX_SEEDS:
+        raise ArgumentTypeError(f"'{text}' must run upwards, over at most {MAX_SEEDS} seeds")
+    return seeds
+
+
+def run(arguments: Namespace) -> int:
+    _refuse_other_engines_options(arguments)
+    load_robot(arguments.robot)
+    configuration = _configuration(arguments)
+    missions = [
+        Mission(
+            name,
+            scene,
+            arguments.robot,
+            _fitted(configuration, scene),
+            arguments.engine,
+            disturbances.Disturbances.named(arguments.disturb),
+            arguments.pace,
+        )
+        for name, scene in _scenes(arguments).items()
+    ]
+    results = []
+    for result in _run_all(missions, arguments.out):
+        results.append(result)
+        print(
+            f"{result.scene}: {result.outcome} after {result.distance:.1f} m in "
+            f"{result.time:.0f} s ({result.reason}). {arguments.out / result.scene / 'report.html'}",
+            flush=True,
+        )
+    if len(results) > 1:
+        print(_summary(results))
+    return 0 if all(result.outcome == "reached" for result in results) else 1
+
+
+def _refuse_other_engines_options(arguments: Namespace) -> None:
+    if arguments.engine == "gazebo" and arguments.disturb:
+        raise InputError("--disturb needs --engine kinematic. Gazebo has its own physics.")
+    if arguments.engine == "kinematic" and (arguments.model or arguments.relief):
+        raise InputError(
+            "--model and --relief need Gazebo: the kinematic engine draws flat labels."
+        )
+    if not 0.05 <= arguments.pace <= 10:
+        raise InputError(f"--pace is {arguments.pace:g}, but must be from 0.05 to 10.")
+
+
+def _configuration(arguments: Namespace) -> Configuration:
+    configuration = load_configuration()
+    for node, values in PAPER_TUNING.items() if arguments.planner == "paper" else ():
+        configuration = configuration.with_values(node, values)
+    if arguments.params:
+        configuration = configuration.with_file(arguments.params)
+    if arguments.model:
+        configuration = configuration.with_values("segmenter", {"model": str(arguments.model)})
+    return configuration
+
+
+def _fitted(configuration: Configuration, scene: Scene) -> Configuration:
+    """The planner must aim well inside the scene's tolerance: its odometry drifts."""
+    names, planner = ("goal_tolerance", "waypoint_tolerance"), configuration.local_planner
+    values = {name: min(getattr(planner, name), scene.goal_tolerance / 2) for name in names}
+    return configuration.with_values("local_planner", values)
+
+
+def _scenes(arguments: Namespace) -> dict[str, Scene]:
+    if arguments.scene:
+        # A mission's own scene.yaml goes by its folder's name.
+        names = [
+            p.resolve().parent.name if p.name == "scene.yaml" else p.stem for p in arguments.scene
+        ]
+        if len(set(names)) < len(names):
+            twin = Counter(names).most_common(1)[0][0]
+            raise InputError(
+                f"Two scenes are named '{twin}', and would share a folder. Rename one."
+            )
+        scenes = dict(zip(names, map(load_scene, arguments.scene), strict=True))
+    else:
+        generate, suffix = (
+            GENERATORS[arguments.kind],
+            f"_{arguments.season}" * bool(arguments.season),
+        )
+        seeds = [seed for given in arguments.seed for seed in given]
+        scenes = {f"{arguments.kind}_{seed}{suffix}": generate(seed) for seed in seeds}
+    changes = {
+        key: value for key in ("season", "relief") if (value := getattr(arguments, key)) is not None
+    }
+    return {name: scene.changed(changes) for name, scene in scenes.items()}
+
+
+def _run_all(missions: list[Mission], out: Path) -> Iterator[Result]:
+    cv2.setNumThreads(1)
+    keep_freed_memory()
+    run_one = partial(run_mission, out=out)
+    if missions[0].engine == "gazebo" or len(missions) == 1:
+        yield from map(run_one, missions)
+        return
+    workers = min(len(os.sched_getaffinity(0)), len(missions))
+    with (
+        multiprocessing.Pool(workers, _become_worker) as pool,
+        progress_bar("Missions", len(missions)) as show,
+    ):
+        for done, result in enumerate(pool.imap(run_one, missions), start=1):
+            show(done, "")
+            yield result
+
+
+def _become_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    end_with_parent(signal.SIGTERM)
+
+
+def _summary(results: list[Result]) -> str:
+    counts = Counter(result.outcome for result in results)
+    text = f"{len(results)} missions: {counts['reached']} reached, {counts['collided']} collided, "
+    text += f"{counts['blocked']} blocked, {counts['timeout']} timed out."
+    ratios = [r.distance / r.shortest for r in results if r.outcome == "reached" and r.shortest]
+    if ratios:
+        text += f" Those reached averaged {statistics.mean(ratios):.3f}× the shortest way."
+    return text

@@ -1,0 +1,77 @@
+"""`cali segment`: labels and overlays for photographs."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from PIL import Image
+
+from cali_nav.cli import options
+from cali_nav.datasets.folder import write_classes
+from cali_nav.datasets.pictures import pictures_in, read_rgb
+from cali_nav.errors import InputError
+from cali_nav.perception.segmenter import Model
+from cali_nav.progress import track
+from cali_nav.reporting.overlay import with_labels
+from cali_nav.tuning import keep_freed_memory
+
+MARK = ".cali-segment"
+"""Tells an earlier run's labels, which may be replaced, from labels that somebody drew."""
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("inputs", type=Path, nargs="+", metavar="IMAGE_OR_FOLDER")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    options.add_model(parser)
+
+
+def run(arguments: Namespace) -> int:
+    keep_freed_memory()
+    out, paths, model = arguments.out, _gather(arguments.inputs), Model(arguments.model)
+    _prepare(out, paths)
+    write_classes(out, model.info.classes)
+    failures = 0
+    for path in track(paths, "Segmenting"):
+        try:
+            rgb = read_rgb(path)
+        except InputError as error:
+            print(f"cali segment: {error}", file=sys.stderr)
+            failures += 1
+            continue
+        labels = model.predict(rgb).labels((rgb.shape[1], rgb.shape[0]))
+        Image.fromarray(labels).save(out / "labels" / f"{path.stem}.png", compress_level=1)
+        overlay = with_labels(rgb, labels, model.info.colours)
+        Image.fromarray(overlay).save(out / "overlays" / f"{path.stem}.jpg", quality=88)
+    print(f"{len(paths) - failures} of {len(paths)} pictures labelled, in {out}")
+    return 2 if failures else 0
+
+
+def _gather(inputs: list[Path]) -> list[Path]:
+    by_stem: dict[str, Path] = {}
+    for given in inputs:
+        if not given.exists():
+            raise InputError(f"{given} does not exist.")
+        found = [given] if given.is_file() else pictures_in(given) or pictures_in(given / "images")
+        if not found:
+            raise InputError(f"{given} holds no pictures. Folders inside it are not searched.")
+        for path in found:
+            if not (other := by_stem.setdefault(path.stem, path)).samefile(path):
+                raise InputError(
+                    f"{other} and {path} would both be labelled as {path.stem}.png. "
+                    "Rename one, or give each its own --out."
+                )
+    return list(by_stem.values())
+
+
+def _prepare(out: Path, inputs: list[Path]) -> None:
+    folders = [out / "labels", out / "overlays"]
+    if {folder.resolve() for folder in folders} & {path.parent.resolve() for path in inputs}:
+        raise InputError(f"The results in {out} would replace the input. Choose another --out.")
+    occupied = any(map(pictures_in, folders)) or (out / "classes.txt").exists()
+    if occupied and not (out / MARK).exists():
+        raise InputError(
+            f"{out} holds labels that this command did not make. Choose another --out."
+        )
+    for folder in folders:
+        folder.mkdir(parents=True, exist_ok=True)
+    (out / MARK).touch()

@@ -1,0 +1,1 @@
+"""Poses, the camera and the footprint, in metres and radians (REP 103)."""

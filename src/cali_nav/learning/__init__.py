@@ -1,0 +1,1 @@
+"""Networks, training and export: the only user of torch."""

@@ -1,0 +1,1 @@
+"""Lifecycle nodes: thin ROS shells round the core."""

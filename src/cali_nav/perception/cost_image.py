@@ -1,0 +1,66 @@
+"""From labels to costs: the Scaled Euclidean Distance Field of Chen et al., equations 22 to 25.
+
+In a cost image 0 is free, exactly 1 is a blocking class, and NaN is unknown.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from cali_nav.declarations import unknown_name
+from cali_nav.errors import InputError
+from cali_nav.geometry.arrays import Floats, Mask, Pixels
+from cali_nav.perception.settings import DEFAULT_COSTS, CostSettings
+
+BLOCKED = 1.0
+MOST_NEARNESS = 0.95
+"""Nearness stays below 1, so that it is never mistaken for an obstacle."""
+
+
+@dataclass(frozen=True)
+class Costs:
+    image: Floats
+    """Class costs, raised near obstacles."""
+    terrain: Floats
+    """Class costs alone. They belong to the ground, where nearness belongs to one view of it."""
+
+
+def cost_table(classes: tuple[str, ...], settings: CostSettings) -> Floats:
+    """The cost of each of the 256 label ids."""
+    # A misspelt name must not leave a class drivable that the user meant to block.
+    if strays := sorted(settings.class_costs.keys() - {*classes, *DEFAULT_COSTS}):
+        raise InputError("class_costs has the " + unknown_name("class", strays[0], list(classes)))
+    table = np.full(256, np.nan, np.float32)
+    table[: len(classes)] = [settings.class_costs.get(name, BLOCKED) for name in classes]
+    return table
+
+
+def build_costs(
+    labels: Pixels, confidence: Pixels | None, classes: tuple[str, ...], settings: CostSettings
+) -> Costs:
+    terrain = cv2.LUT(labels, cost_table(classes, settings))
+    blocked = terrain == BLOCKED
+    if settings.sedf == "paper":
+        return Costs(_nearness(_outline(blocked), settings), terrain)
+    if confidence is not None:
+        # Doubt can take ground away, but cannot take an obstacle away.
+        terrain[(confidence < 255 * settings.min_confidence) & ~blocked] = np.nan
+    nearness = _nearness(_outline(blocked), settings)
+    return Costs(np.maximum(terrain, nearness), terrain)
+
+
+def _outline(blocked: Mask) -> Mask:
+    inside = cv2.erode(blocked.view(np.uint8), np.ones((3, 3), np.uint8))
+    return blocked & (inside == 0)
+
+
+def _nearness(edges: Mask, settings: CostSettings) -> Floats:
+    """Highest on the near edges (22), and zero from α times the largest distance on (23, 24)."""
+    edges[: round(settings.near_row * len(edges))] = False
+    if settings.alpha == 0 or not edges.any():
+        return np.zeros(edges.shape, np.float32)
+    distance = cv2.distanceTransform((~edges).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+    reach = settings.alpha * max(float(distance.max()), 1)
+    # The paper's (25) is the distance itself, which would draw the robot towards obstacles.
+    return MOST_NEARNESS * np.maximum(1 - distance / reach, 0)

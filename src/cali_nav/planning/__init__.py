@@ -1,0 +1,1 @@
+"""From cost images and odometry to a safe command."""

@@ -1,0 +1,180 @@
+"""What is known of the ground round the robot, on a grid that rolls along with it."""
+
+import math
+
+import cv2
+import numpy as np
+
+from cali_nav.geometry.arrays import Floats, Indices, Mask
+from cali_nav.geometry.footprint import Footprint
+from cali_nav.geometry.pose import Pose
+from cali_nav.planning.ground_scan import BEARING_STEP, RANGE_STEP, GroundScan
+from cali_nav.planning.settings import PlannerSettings
+
+CELL = 0.04
+CELLS = 448
+ROLL_STEP = 32
+"""The grid moves by this many cells at a time."""
+LIFETIME_PER_SIGHTING = 200.0
+"""Each second that an obstacle is seen keeps it for this many, so a stray label soon fades."""
+
+Window = tuple[slice, slice]
+ALL: Window = np.s_[:, :]
+
+
+class GroundMemory:
+    """Arrays are indexed [x, y] in the odometry frame. A cell is free, blocked or unknown."""
+
+    def __init__(self, footprint: Footprint, settings: PlannerSettings) -> None:
+        self.settings, self._footprint = settings, footprint
+        self._corner = np.full(2, -CELLS // 2)
+        self._began: float | None = None
+        self._time = 0.0
+        self._layers = np.zeros((5, CELLS, CELLS), np.float32)
+        self._free_until, self._blocked_until, self._belief, self._marked_from, self.terrain = (
+            self._layers
+        )
+
+    @property
+    def origin(self) -> Floats:
+        """The outer corner of cell [0, 0]."""
+        return self._corner * CELL
+
+    def free(self, window: Window = ALL) -> Mask:
+        return self._free_until[window] > self._time
+
+    def blocked(self, window: Window = ALL) -> Mask:
+        return self._blocked_until[window] > self._time
+
+    def cells_of(self, points: Floats) -> tuple[Indices, Indices]:
+        cells = (np.floor(points / CELL).astype(int) - self._corner).clip(0, CELLS - 1)
+        return cells[..., 0], cells[..., 1]
+
+    def frontier(self, pose: Pose, reach: float) -> Floats:
+        """Centres of the cells that border free ground, within `reach`, in the body's frame."""
+        window = self._window_round(pose.position, reach)
+        free = self.free(window).view(np.uint8)
+        border = cv2.dilate(free, np.ones((3, 3), np.uint8)) > free
+        cells = np.argwhere(border if free.any() else free == 0) + [part.start for part in window]
+        return pose.to_local(self.origin + (cells + 0.5) * CELL).astype(np.float32)
+
+    def update(self, scan: GroundScan, pose: Pose, stamp: float) -> None:
+        self._began = stamp if self._began is None else self._began
+        # One frame after a gap must not weigh as much as the gap.
+        elapsed = min(max(stamp - self._began - self._time, 0.02), 0.12)
+        self._time = stamp - self._began
+        self._roll(pose)
+        self._note_free_ground(scan, elapsed)
+        self._note_obstacles(scan, elapsed)
+        self._revoke_blind_ground(scan, pose)
+        self._note_body(pose)
+
+    def vouch(self, pose: Pose, blind_distance: float) -> None:
+        """Takes the operator's word that the blind zone is clear, where no obstacle was seen."""
+        self._roll(pose)
+        window, zone = self._blind_zone(pose, blind_distance)
+        self._renew(window, zone & ~self.blocked(window))
+
+    def keep_blind_zone(self, pose: Pose, blind_distance: float) -> None:
+        """Stops the blind zone from expiring under a robot that waits and watches."""
+        window, zone = self._blind_zone(pose, blind_distance)
+        self._renew(window, zone & self.free(window))
+
+    def forget_obstacles(self, seen_from_beyond: float) -> None:
+        """Makes obstacles unknown that were never seen from close by, and may be misplaced."""
+        self._blocked_until[self._marked_from > seen_from_beyond] = 0
+
+    def _renew(self, window: Window, cells: Mask) -> None:
+        self._free_until[window][cells] = self._time + self.settings.free_lifetime
+
+    def _note_free_ground(self, scan: GroundScan, elapsed: float) -> None:
+        rim = scan.points(
+            np.ones(len(scan.bearings), bool), np.full(len(scan.bearings), scan.sight)
+        )
+        window = self._window_over(np.vstack([rim, scan.origin.position]))
+        ahead, left = self._seen_from(scan.origin, window)
+        ranges = np.sqrt(ahead * ahead + left * left)
+        rays = (np.arctan2(left, ahead) - scan.bearings[0]) / np.float32(BEARING_STEP)
+        ground = cv2.remap(
+            scan.ground, ranges / RANGE_STEP, rays, cv2.INTER_NEAREST, borderValue=math.nan
+        )
+        seen = ground >= 0
+        contested = seen & self.blocked(window)
+        # A far look says little against a close one.
+        trust = np.minimum(self._marked_from[window][contested] / ranges[contested], 1) ** 2
+        self._belief[window][contested] -= trust * elapsed / self.settings.clearing_time
+        seen &= ~contested | (self._belief[window] <= 0)
+        self._blocked_until[window][seen] = 0
+        self._renew(window, seen)
+        np.copyto(self.terrain[window], ground, where=seen)
+
+    def _note_obstacles(self, scan: GroundScan, elapsed: float) -> None:
+        rays = np.isfinite(scan.hits) & ~scan.blocked_at_foot
+        cells = self.cells_of(scan.points(rays, scan.hits[rays]))
+        left = np.maximum(self._blocked_until[cells] - self._time, 0)
+        closest = np.where(left > 0, self._marked_from[cells], np.inf)
+        self._marked_from[cells] = np.minimum(closest, scan.hits[rays])
+        lifetime = np.minimum(
+            left + LIFETIME_PER_SIGHTING * elapsed, self.settings.obstacle_lifetime
+        )
+        self._blocked_until[cells] = self._time + lifetime
+        self._belief[cells], self._free_until[cells] = 1, 0
+
+    def _revoke_blind_ground(self, scan: GroundScan, pose: Pose) -> None:
+        """Something fills the picture's foot. Unless memory says what, it may be anywhere on
+        the way there."""
+        rays = scan.blocked_at_foot
+        if not rays.any():
+            return
+        points = scan.points(rays, (scan.hits[rays, None] + CELL) * np.linspace(0, 1, 32))
+        cells = self.cells_of(points)
+        blocked = cv2.dilate(self.blocked().view(np.uint8), np.ones((3, 3), np.uint8))
+        unexplained = ~blocked[cells].any(axis=1, keepdims=True)
+        outside = np.linalg.norm(points - pose.position, axis=-1) > self._turning_room
+        self._free_until[cells[0][unexplained & outside], cells[1][unexplained & outside]] = 0
+
+    def _note_body(self, pose: Pose) -> None:
+        window = self._window_round(pose.position, self._footprint.turning_radius)
+        ahead, left = self._seen_from(pose, window)
+        under = (abs(ahead) < self._footprint.length / 2) & (abs(left) < self._footprint.width / 2)
+        self._blocked_until[window][under] = 0
+        self._renew(window, under)
+
+    @property
+    def _turning_room(self) -> float:
+        return self._footprint.turning_radius + self.settings.margin + CELL
+
+    def _blind_zone(self, pose: Pose, blind_distance: float) -> tuple[Window, Mask]:
+        """The turning circle, and a strip as wide up to the first visible ground."""
+        room, length = self._turning_room, blind_distance + 1.5 * CELL
+        window = self._window_round(pose.position, math.hypot(room, length))
+        ahead, left = self._seen_from(pose, window)
+        strip = (ahead > 0) & (ahead < length) & (abs(left) < room)
+        return window, strip | (np.hypot(ahead, left) < room)
+
+    def _roll(self, pose: Pose) -> None:
+        off_centre = pose.position / CELL - self._corner - CELLS // 2
+        shift = ROLL_STEP * np.trunc(off_centre / ROLL_STEP).astype(int)
+        if shift.any():
+            old = self._layers.copy()
+            self._layers.fill(0)
+            x, y = shift.clip(-CELLS, CELLS)
+            kept = old[:, max(x, 0) : CELLS + min(x, 0), max(y, 0) : CELLS + min(y, 0)]
+            self._layers[:, max(-x, 0) : CELLS - max(x, 0), max(-y, 0) : CELLS - max(y, 0)] = kept
+            self._corner += shift
+
+    def _window_round(self, centre: Floats, reach: float) -> Window:
+        return self._window_over(np.array([centre - reach, centre + reach]))
+
+    def _window_over(self, points: Floats) -> Window:
+        xs, ys = self.cells_of(points)
+        return np.s_[xs.min() : xs.max() + 1, ys.min() : ys.max() + 1]
+
+    def _seen_from(self, pose: Pose, window: Window) -> tuple[Floats, Floats]:
+        """How far ahead and to the left of `pose` each cell's centre is."""
+        east, north = (
+            ((np.arange(part.start, part.stop) + 0.5) * CELL + offset).astype(np.float32)
+            for part, offset in zip(window, self.origin - pose.position, strict=True)
+        )
+        cos, sin = math.cos(pose.yaw), math.sin(pose.yaw)
+        return east[:, None] * cos + north * sin, north * cos - east[:, None] * sin

@@ -1,0 +1,184 @@
+"""The local planner: from cost images and odometry to a plan for each frame."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cali_nav.errors import InputError
+from cali_nav.geometry.arrays import Floats
+from cali_nav.geometry.camera import Camera, Lens
+from cali_nav.geometry.pose import STOP
+from cali_nav.perception.cost_image import Costs
+from cali_nav.planning.ground_scan import GroundScan, GroundScanner
+from cali_nav.planning.memory import GroundMemory
+from cali_nav.planning.missions import Mission, Waypoints
+from cali_nav.planning.odometry import LostError, Odometry, OdometryLog
+from cali_nav.planning.paper import plan_as_in_paper
+from cali_nav.planning.pilot import Pilot
+from cali_nav.planning.primitives import primitives_for
+from cali_nav.planning.progress import Traction
+from cali_nav.planning.ranking import View
+from cali_nav.planning.recovery import Track
+from cali_nav.planning.settings import PlannerSettings
+from cali_nav.planning.status import Plan, State, Status, stand
+from cali_nav.planning.steering import Situation
+from cali_nav.planning.veto import Veto, coasting_time
+from cali_nav.robot import Robot
+
+MAX_GOAL_DISTANCE = 1e7
+
+
+@dataclass(frozen=True)
+class Frame:
+    stamp: float
+    costs: Costs
+    picture_changed: bool = True
+
+
+class Navigator:
+    """`now` is our own clock, in seconds. Stamps are in the robot's."""
+
+    def __init__(self, robot: Robot, settings: PlannerSettings) -> None:
+        self.robot, self.odometry = robot, OdometryLog(robot.limits)
+        self._lens: Lens | None = None
+        self._armed = self._vouched = False
+        self._settings = settings
+        self._forget(Status(State.IDLE, "there is no goal"))
+        self.configure(settings)
+
+    def configure(self, settings: PlannerSettings) -> None:
+        self._settings = self.memory.settings = settings
+        self._primitives = primitives_for(
+            self.robot.footprint, settings.primitives, settings.horizon, settings.margin
+        )
+        # Built now, or the first frame would be late.
+        _ = self._primitives.contact_table
+        self._scanner: GroundScanner | None = None
+
+    def calibrate(self, lens: Lens | None) -> None:
+        if lens != self._lens:
+            self._lens, self._scanner = lens, None
+
+    def set_armed(self, armed: bool) -> None:
+        """Each arming vouches for the blind zone once, and gives the mission a fresh start."""
+        self._armed, self._vouched = armed, False
+        if armed and self.mission and self._ended and self._ended.state != State.REACHED:
+            self.start(self.mission)
+
+    def start(self, mission: Mission) -> None:
+        if self._repeats(mission):
+            return
+        if isinstance(mission, Waypoints) and not (np.abs(mission.goals) < MAX_GOAL_DISTANCE).all():
+            return self.cancel("the goal was refused: its position is not a usable number")
+        self.mission: Mission | None = mission
+        self._ended: Status | None = None
+        self._pilot, self._traction = Pilot(self.memory, self._track), Traction()
+
+    def cancel(self, reason: str = "the mission was cancelled") -> None:
+        self.mission, self._ended = None, Status(State.IDLE, reason)
+
+    @property
+    def route(self) -> Floats | None:
+        return None if self._ended else self._pilot.route
+
+    def add_odometry(self, sample: Odometry, now: float) -> None:
+        """Raises LostError, upon which the robot must be disarmed."""
+        try:
+            self.odometry.add(sample, now)
+        except LostError as error:
+            self._forget(Status(State.IDLE, f"{error}, so the memory and the goal were dropped"))
+            self._armed = False
+            raise
+
+    def plan(self, frame: Frame, now: float) -> Plan:
+        try:
+            plan = self._plan(frame, now)
+        except InputError as error:
+            plan = stand(State.STOPPED, str(error))
+        if plan.status.state in (State.REACHED, State.BLOCKED):
+            self._ended = plan.status
+        self._command = plan.command if self._armed else STOP
+        return plan
+
+    def robot_time(self, now: float) -> float:
+        """The robot's clock, which only fresh odometry can tell."""
+        if (latest := self.odometry.latest) is None:
+            raise InputError("nothing has arrived on odom")
+        time = now - self.odometry.clock_offset
+        if time - latest.stamp > self._settings.max_odometry_age:
+            raise InputError(f"the newest message on odom is {time - latest.stamp:.1f} s old")
+        return time
+
+    def _plan(self, frame: Frame, now: float) -> Plan:
+        time, settings = self.robot_time(now), self._settings
+        age = time - frame.stamp
+        if age > settings.max_frame_age:
+            raise InputError(f"the newest frame on camera/image_raw is {age:.1f} s old")
+        if age < -settings.max_odometry_age:
+            raise InputError(f"camera/image_raw is stamped {-age:.1f} s ahead of odom")
+        scanner = self._scanner_for(frame.costs)
+        at_capture, present = self.odometry.at(frame.stamp), self.odometry.at(time)
+        self._traction.note(at_capture.pose, time, self._command, frame.picture_changed)
+        scan = scanner.scan(frame.costs, at_capture)
+        self._remember(scan, at_capture, scanner.camera)
+        self._track.extend(present.pose, present.velocity.speed)
+        coast = coasting_time(self.robot.limits, max(age, 0))
+        frontier = self.memory.frontier(present.pose, self._primitives.reach)
+        veto = Veto(self.robot, frontier, present.velocity, coast, settings.margin)
+        view = View(frame.costs.image, scanner.camera, at_capture)
+        situation = Situation(time, present.pose, view, veto, self._primitives, settings)
+        return self._pursue(situation, scan, present.frame)
+
+    def _remember(self, scan: GroundScan, at_capture: Odometry, camera: Camera) -> None:
+        if self._armed and not self._vouched:
+            self.memory.vouch(at_capture.pose, camera.blind_distance)
+            self._vouched = True
+        # A frozen picture would paint its free ground over whatever lies ahead.
+        if self._traction.travel_unseen < 0.05:
+            self.memory.keep_blind_zone(at_capture.pose, camera.blind_distance)
+            self.memory.update(scan, at_capture.pose, at_capture.stamp)
+
+    def _pursue(self, now: Situation, scan: GroundScan, frame: str) -> Plan:
+        if isinstance(self.mission, Waypoints) and self.mission.frame != frame:
+            self.cancel(f"the goal was refused: it is in '{self.mission.frame}', not in '{frame}'")
+        if self.mission and not self._ended and self._traction.wheels_stalled:
+            self._ended = Status(State.STUCK, "it is commanded to move, but odom stands still")
+        if self._ended or not self.mission:
+            assert self._ended
+            return Plan(self._ended)
+        if self._traction.picture_stalled:
+            return stand(State.STUCK, "odom advances, but the picture does not change")
+        aim = self.mission.aim(now.pose, scan, now.settings)
+        if isinstance(aim, Status):
+            return Plan(aim)
+        if now.settings.planner == "paper":
+            limits = self.robot.limits
+            return plan_as_in_paper(
+                now.view, now.pose, aim.point, now.primitives, limits, now.settings
+            )
+        return self._pilot.steer(now, aim.point, aim.tolerance, in_control=self._armed)
+
+    def _repeats(self, mission: Mission) -> bool:
+        """Whether this is the mission under way, sent again. That must not restart its turns."""
+        old = self.mission
+        return (
+            isinstance(mission, Waypoints)
+            and isinstance(old, Waypoints)
+            and (old.frame, old.goals.shape) == (mission.frame, mission.goals.shape)
+            and np.allclose(old.goals, mission.goals, rtol=0, atol=0.05)
+            and not self._ended
+        )
+
+    def _scanner_for(self, costs: Costs) -> GroundScanner:
+        if self._lens is None:
+            raise InputError("no usable calibration has arrived on camera/camera_info")
+        height, width = costs.image.shape
+        lens = self._lens.resized(width, height)
+        if self._scanner is None or self._scanner.camera.lens != lens:
+            self._scanner = GroundScanner(Camera(lens, self.robot.camera), self._settings)
+        return self._scanner
+
+    def _forget(self, why: Status) -> None:
+        self.memory, self._track = GroundMemory(self.robot.footprint, self._settings), Track()
+        self._pilot, self._traction = Pilot(self.memory, self._track), Traction()
+        self.mission, self._ended, self._command = None, why, STOP

@@ -1,0 +1,103 @@
+"""Where the robot was when a frame was taken, and whether that can be trusted."""
+
+import math
+from bisect import bisect
+from collections import deque
+from dataclasses import dataclass, replace
+
+from cali_nav.geometry.pose import Pose, Velocity, wrap
+from cali_nav.robot import Limits
+
+HISTORY = 3.0
+CLOCK_JUMP = 1.0
+CLOCK_DRIFT = 1e-3
+"""The fastest that two clocks drift apart. A lag that grows faster is delay."""
+PLAUSIBLE_DELAY = 0.25
+SLOPE_LENGTH = 1.0
+"""A tilt that lasts this far (m) is the slope of the ground, and not the body rocking on it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Odometry:
+    stamp: float
+    pose: Pose
+    velocity: Velocity
+    roll: float = 0.0
+    pitch: float = 0.0
+    frame: str = "odom"
+
+
+class LostError(Exception):
+    """Nothing that was remembered about the ground can be placed any more."""
+
+
+class OdometryLog:
+    """`now` is always our own clock; stamps are in the robot's, which may be far off."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._samples: deque[Odometry] = deque()
+        self._least_lag = math.inf
+        self._slope = (0.0, 0.0)
+
+    @property
+    def latest(self) -> Odometry | None:
+        return self._samples[-1] if self._samples else None
+
+    @property
+    def clock_offset(self) -> float:
+        """Our clock minus the robot's. A small lag is taken for delay, which is the safe guess."""
+        return 0.0 if 0 <= self._least_lag < PLAUSIBLE_DELAY else self._least_lag
+
+    def add(self, sample: Odometry, now: float) -> None:
+        last = self.latest
+        if fault := self._fault(sample, last, now):
+            self._samples.clear()
+            self._least_lag = math.inf
+            raise LostError(fault)
+        elapsed = sample.stamp - last.stamp if last else 0.0
+        if last and elapsed <= 0:
+            return
+        self._least_lag = min(self._least_lag + CLOCK_DRIFT * elapsed, now - sample.stamp)
+        share = min(last.pose.distance_to(sample.pose.position) / SLOPE_LENGTH, 1) if last else 1
+        roll, pitch = self._slope
+        self._slope = roll + share * (sample.roll - roll), pitch + share * (sample.pitch - pitch)
+        rocking = sample.roll - self._slope[0], sample.pitch - self._slope[1]
+        self._samples.append(replace(sample, roll=rocking[0], pitch=rocking[1]))
+        while self._samples[0].stamp < sample.stamp - HISTORY:
+            self._samples.popleft()
+
+    def at(self, stamp: float) -> Odometry:
+        """The state at `stamp`, with roll and pitch relative to the ground."""
+        index = max(bisect(self._samples, stamp, key=lambda sample: sample.stamp) - 1, 0)
+        before = self._samples[index]
+        after = self._samples[min(index + 1, len(self._samples) - 1)]
+        elapsed = stamp - before.stamp
+        share = max(elapsed, 0) / (after.stamp - before.stamp) if after is not before else 0
+        return replace(
+            before,
+            stamp=stamp,
+            pose=before.pose.moved(before.velocity, elapsed),
+            roll=before.roll + share * (after.roll - before.roll),
+            pitch=before.pitch + share * (after.pitch - before.pitch),
+        )
+
+    def _fault(self, sample: Odometry, last: Odometry | None, now: float) -> str | None:
+        pose, velocity = sample.pose, sample.velocity
+        values = pose.x, pose.y, pose.yaw, velocity.speed, velocity.turn_rate, sample.roll
+        if not all(map(math.isfinite, (*values, sample.pitch))):
+            return "odom holds a value that is not a number"
+        if last is None:
+            return None
+        elapsed = sample.stamp - last.stamp
+        if elapsed < -0.05:
+            return f"the clock of odom jumped back by {-elapsed:.1f} s"
+        if now - sample.stamp < self._least_lag - CLOCK_JUMP:
+            return "our clock jumped back, or the robot's jumped ahead"
+        if sample.frame != last.frame:
+            return f"the frame of odom changed from '{last.frame}' to '{sample.frame}'"
+        if (gap := last.pose.distance_to(pose.position)) > self._limits.speed * elapsed + 0.15:
+            return f"odom jumped by {gap:.1f} m"
+        if (turn := abs(wrap(pose.yaw - last.pose.yaw))) > self._limits.turn_rate * elapsed + 0.3:
+            return f"odom jumped by {math.degrees(turn):.0f}°"
+        return None

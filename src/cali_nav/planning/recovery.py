@@ -1,0 +1,74 @@
+"""What the robot tries when it cannot go on: backing along its track, and looking round."""
+
+import math
+from collections import deque
+from collections.abc import Generator
+
+import numpy as np
+
+from cali_nav.geometry.arrays import Floats
+from cali_nav.geometry.pose import Pose, Velocity, wrap
+from cali_nav.planning.limits import within
+from cali_nav.planning.status import Plan, State, Status
+from cali_nav.planning.steering import Situation
+
+TRACK_SPACING = 0.05
+TRACK_POINTS = 60
+STEP_TIME = 10.0
+"""The longest (s) that one step of a recovery may take."""
+
+Manoeuvre = Generator[Plan, Situation, Situation]
+"""Gives a plan for each situation that it is sent, and returns the one that it did not use."""
+
+
+class Track:
+    """The last few metres that the robot drove forwards: the only ground it may reverse over."""
+
+    def __init__(self) -> None:
+        self._points: deque[Floats] = deque(maxlen=TRACK_POINTS)
+
+    def extend(self, pose: Pose, speed: float) -> None:
+        if not self._points or (speed > 0 and pose.distance_to(self._points[-1]) > TRACK_SPACING):
+            self._points.append(pose.position)
+
+    def point_behind(self, pose: Pose) -> Floats | None:
+        """The next point to reverse to, in the body's frame. Points that are passed are dropped."""
+        while len(self._points) > 1 and pose.distance_to(self._points[-1]) < 0.2:
+            self._points.pop()
+        behind = pose.to_local(self._points[-1]) if self._points else np.zeros(2)
+        return behind if behind[0] < -TRACK_SPACING and abs(behind[1]) < -behind[0] else None
+
+
+def recover(now: Situation, track: Track, attempt: int) -> Manoeuvre:
+    """Each attempt backs farther and looks wider, starting on the other side."""
+    side, sweep = (-1) ** attempt, min(0.6 + 0.35 * attempt, 1.7)
+    now = yield from _back_up(now, track, min(0.25 + 0.15 * attempt, 0.8))
+    heading = now.pose.yaw
+    for offset in (side * sweep, -side * sweep, 0):
+        now = yield from _look(now, heading, offset)
+    return now
+
+
+def _back_up(now: Situation, track: Track, distance: float) -> Manoeuvre:
+    start, deadline, limits = now.pose.position, now.time + STEP_TIME, now.veto.robot.limits
+    speed = limits.cruise_speed * now.settings.speed_share / 2
+    while now.pose.distance_to(start) < distance and now.time < deadline:
+        if (behind := track.point_behind(now.pose)) is None:
+            break
+        curvature = float(2 * behind[1] / (behind @ behind))
+        wanted = within(Velocity(-speed, -speed * curvature), speed, limits.cruise_turn_rate)
+        if not (command := now.veto.fastest(wanted) or now.veto.fastest(Velocity(-speed, 0))):
+            break
+        now = yield Plan(Status(State.RECOVERING, "backing along its own track"), command)
+    return now
+
+
+def _look(now: Situation, heading: float, offset: float) -> Manoeuvre:
+    deadline = now.time + STEP_TIME
+    direction = math.copysign(1, offset - wrap(now.pose.yaw - heading))
+    while now.time < deadline:
+        left = direction * (offset - wrap(now.pose.yaw - heading))
+        if left < 0.1 or not (command := now.spin(direction, left)):
+            break
+        now = yield Plan(Status(State.RECOVERING, "looking round for a way"), command)
+    return now

@@ -1,0 +1,91 @@
+"""The way to the goal over the remembered ground. It hopes that unseen ground can be crossed."""
+
+import cv2
+import numpy as np
+
+from cali_nav.geometry.arrays import Floats, Mask
+from cali_nav.geometry.footprint import Footprint
+from cali_nav.geometry.grid_search import cheapest_path
+from cali_nav.geometry.pose import Pose
+from cali_nav.planning.memory import CELL, CELLS, GroundMemory
+
+STRIDE = 2
+"""Memory cells to one cell of the search."""
+SIZE = CELLS // STRIDE
+CROWDING_COST = 6.0
+"""Extra cost of a metre at the margin; it falls to nothing at the comfortable gap."""
+LOYALTY = 0.85
+"""Ground along the last route costs this share, so that two equal ways do not take turns."""
+
+
+def find_route(
+    memory: GroundMemory,
+    footprint: Footprint,
+    pose: Pose,
+    goal: Floats,
+    tolerance: float,
+    blind_distance: float,
+    last_route: Floats | None,
+) -> Floats | None:
+    """Points from the robot to the goal, or to the memory's edge on the way to it."""
+    settings, step = memory.settings, CELL * STRIDE
+    free = memory.free()
+    # Unseen ground that is too near to be looked at is as good as a wall.
+    walls = memory.blocked() | (~free & (_distances(memory, pose.position, 1) < blind_distance))
+    gaps = _gaps(walls) - footprint.width / 2
+    start = tuple(int(index) // STRIDE for index in memory.cells_of(pose.position))
+    # The robot may always leave the place where it stands, however tight.
+    leaving = _distances(memory, pose.position, STRIDE) < footprint.turning_radius + step
+    passable = gaps >= np.where(leaving, min(settings.margin, gaps[start] - 0.01), settings.margin)
+
+    unseen = _cost_of_unseen_ground(memory, free)
+    terrain = cv2.resize(np.where(free, memory.terrain, unseen), (SIZE, SIZE))
+    crowding = np.maximum(1 - (gaps - settings.margin) / settings.comfort, 0) ** 2
+    costs = step * (1 + settings.ground_weight * terrain + CROWDING_COST * crowding)
+    if last_route is not None:
+        xs, ys = memory.cells_of(last_route)
+        near = np.zeros((SIZE, SIZE), np.uint8)
+        near[xs // STRIDE, ys // STRIDE] = 1
+        costs[cv2.dilate(near, np.ones((5, 5), np.uint8)) > 0] *= LOYALTY
+
+    to_goal = _distances(memory, goal, STRIDE)
+    ends = to_goal <= max(tolerance - step, step)
+    if not ends[2:-2, 2:-2].any():
+        ends = np.ones((SIZE, SIZE), bool)
+        ends[1:-1, 1:-1] = False
+    remaining = np.where(ends, to_goal * (1 + settings.ground_weight * unseen), np.inf)
+    cells = cheapest_path(np.where(passable, costs, np.inf), (start[0], start[1]), remaining)
+    if cells is None:
+        return None
+    route = np.vstack([pose.position, memory.origin + (cells[1:] + 0.5) * step])
+    return _smoothed(
+        np.vstack([route, goal]) if np.hypot(*(route[-1] - goal)) < 2 * step else route
+    )
+
+
+def _distances(memory: GroundMemory, point: Floats, stride: int) -> Floats:
+    centres = (np.arange(CELLS // stride) + 0.5) * CELL * stride
+    east, north = ((centres + offset).astype(np.float32) for offset in memory.origin - point)
+    return np.sqrt((east * east)[:, None] + north * north)
+
+
+def _gaps(walls: Mask) -> Floats:
+    """Distance (m) to the nearest wall, from the roomiest part of each search cell."""
+    fine = cv2.distanceTransform((~walls).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+    return (
+        CELL
+        * cv2.dilate(fine, np.ones((STRIDE, STRIDE), np.uint8), anchor=(0, 0))[::STRIDE, ::STRIDE]
+    )
+
+
+def _cost_of_unseen_ground(memory: GroundMemory, free: Mask) -> np.float32:
+    """As poor as the poorer ground seen. Were it cheaper, the robot would leave a trail for it."""
+    seen = memory.terrain[::4, ::4][free[::4, ::4]]
+    return np.float32(np.quantile(seen, 0.95) if seen.size else 0)
+
+
+def _smoothed(route: Floats) -> Floats:
+    """Takes the grid's steps out."""
+    for _ in range(2):
+        route[1:-1] = (route[:-2] + 2 * route[1:-1] + route[2:]) / 4
+    return route

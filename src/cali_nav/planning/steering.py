@@ -1,0 +1,111 @@
+"""Follows a route: along the best arc that the veto allows, or by turning on the spot."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cali_nav.geometry.arrays import Floats
+from cali_nav.geometry.polyline import arc_lengths, points_along
+from cali_nav.geometry.pose import Pose, Velocity
+from cali_nav.planning.limits import within
+from cali_nav.planning.primitives import POSES, Primitives
+from cali_nav.planning.ranking import View, target_costs
+from cali_nav.planning.settings import PlannerSettings
+from cali_nav.planning.status import Plan, State, Status
+from cali_nav.planning.veto import Veto, safe_speed
+
+LOOK_AHEAD = 0.45
+START_TURNING, STOP_TURNING = 0.8, 0.2
+SHORTEST_ARC = 0.05
+ARCS_TRIED = 6
+_POSE_WEIGHTS = np.linspace(1.5, 0.5, POSES, dtype=np.float32) / POSES
+"""Near poses weigh more: the far ones will be planned again before the robot gets there."""
+
+
+@dataclass(frozen=True)
+class Situation:
+    """All that one frame's decision rests on."""
+
+    time: float
+    pose: Pose
+    view: View
+    veto: Veto
+    primitives: Primitives
+    settings: PlannerSettings
+
+    def spin(self, direction: float, angle_left: float = math.pi) -> Velocity | None:
+        """An allowed turn on the spot, slowing as it ends."""
+        rate = min(self.veto.robot.limits.cruise_turn_rate, 0.3 + 1.2 * abs(angle_left))
+        return self.veto.fastest(Velocity(0, math.copysign(rate, direction)))
+
+
+class Steering:
+    def __init__(self) -> None:
+        self._turning = 0.0
+        """The direction of the turn on the spot that is under way. It is held to the end."""
+        self._curvature = 0.0
+
+    def follow(self, route: Floats, now: Situation) -> Plan | None:
+        """None if no move along the route is allowed."""
+        route = now.pose.to_local(route)
+        passed = arc_lengths(route)[np.hypot(*route[:12].T).argmin()]
+        bearing = Pose().bearing_of(points_along(route, np.array(passed + LOOK_AHEAD)))
+        crossed = self._turning * bearing < 0 and abs(bearing) < 2 * START_TURNING
+        if abs(bearing) < STOP_TURNING or crossed:
+            self._turning = 0.0
+        if not self._turning and abs(bearing) > START_TURNING:
+            self._turning = math.copysign(1, bearing)
+        if self._turning and (plan := self._turn(bearing, now)):
+            return plan
+        if abs(bearing) < math.pi / 2 and (plan := self._drive(route, passed, now)):
+            return plan
+        if abs(bearing) > STOP_TURNING / 2:
+            # The long way round may be clear where the short way is not.
+            other_way = self._turning and abs(bearing) > math.pi / 2
+            self._turning = -self._turning if other_way else math.copysign(1, bearing)
+            return self._turn(bearing, now)
+        return None
+
+    def _turn(self, bearing: float, now: Situation) -> Plan | None:
+        self._curvature = 0.0
+        side = "left" if self._turning > 0 else "right"
+        command = now.spin(self._turning, bearing)
+        return command and Plan(Status(State.TURNING, f"the way lies to the {side}"), command)
+
+    def _drive(self, route: Floats, passed: float, now: Situation) -> Plan | None:
+        primitives, settings, limits = now.primitives, now.settings, now.veto.robot.limits
+        free = primitives.free_lengths(now.veto.frontier)
+        to_go = max(arc_lengths(route)[-1] - passed, SHORTEST_ARC)
+        poses = primitives.poses(np.minimum(free, to_go))
+        targets = _poses_along(route, passed + np.minimum(primitives.stations, to_go))
+        # Read along whole arcs, or one that stops short of an obstacle would seem the safest.
+        collision = now.view.collision_costs(primitives.poses(primitives.lengths), now.pose)
+        costs = (
+            settings.collision_weight * collision.mean(axis=1)
+            + settings.target_weight
+            * target_costs(poses, targets, settings.heading_weight)
+            @ _POSE_WEIGHTS
+            + settings.steadiness_weight * np.abs(primitives.curvatures - self._curvature)
+        )
+        # An arc must end nearer the route than standing still does.
+        standing = np.hypot(*targets[:, :2].T) @ _POSE_WEIGHTS
+        useful = (free >= SHORTEST_ARC) & (
+            target_costs(poses, targets, 0) @ _POSE_WEIGHTS < standing
+        )
+        speeds = safe_speed(np.minimum(free, to_go + 0.2), limits, now.veto.coast)
+        cruise = limits.cruise_speed * settings.speed_share
+        for arc in np.flatnonzero(useful)[costs[useful].argsort()][: 3 * ARCS_TRIED : 3]:
+            curvature, speed = float(primitives.curvatures[arc]), float(speeds[arc])
+            wanted = within(Velocity(speed, speed * curvature), cruise, limits.cruise_turn_rate)
+            if command := now.veto.fastest(wanted):
+                self._curvature = curvature
+                slowed = speed < cruise or command != wanted
+                reason = f"slowed: {free[arc]:.1f} m is seen free" if slowed else "the way is clear"
+                return Plan(Status(State.DRIVING, reason), command, poses[arc])
+        return None
+
+
+def _poses_along(route: Floats, distances: Floats) -> Floats:
+    forward = points_along(route, distances + 0.1) - points_along(route, distances - 0.1)
+    return np.column_stack([points_along(route, distances), np.arctan2(*forward.T[::-1])])

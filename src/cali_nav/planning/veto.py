@@ -1,0 +1,72 @@
+"""Whether the robot could still stop on free ground if a command were the last to arrive."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cali_nav.geometry.arrays import Floats, Mask
+from cali_nav.geometry.footprint import Footprint
+from cali_nav.geometry.pose import Velocity
+from cali_nav.planning.limits import ramp_time
+from cali_nav.planning.settings import GUARD_TIMEOUT
+from cali_nav.robot import Limits, Robot
+
+SWEEP_POSES = 40
+_HERE = np.zeros((1, 3), np.float32)
+
+
+def coasting_time(limits: Limits, frame_age: float) -> float:
+    """At worst the camera fails, and the link drops just before the guard would have stopped us."""
+    return frame_age + GUARD_TIMEOUT + limits.command_timeout
+
+
+def safe_speed(free_distance: Floats, limits: Limits, coast: float) -> Floats:
+    """Fastest speed (m/s) from which the robot stops within `free_distance` (m)."""
+    return limits.braking * (np.sqrt(coast**2 + 2 * free_distance / limits.braking) - coast)
+
+
+def stopping_sweep(measured: Velocity, command: Velocity, limits: Limits, coast: float) -> Floats:
+    """The poses (N, 3) of a base that speeds up to `command`, holds it, and brakes."""
+    ramp = ramp_time(measured, command, limits)
+    held = max(coast, ramp)
+    knots = [0, ramp, held, held + ramp_time(command, Velocity(), limits)]
+    times = np.linspace(0, knots[-1], SWEEP_POSES + 1)
+    middles, step = (times[1:] + times[:-1]) / 2, times[1]
+    runs = step * np.interp(middles, knots, [measured.speed, command.speed, command.speed, 0])
+    rates = [measured.turn_rate, command.turn_rate, command.turn_rate, 0]
+    turns = step * np.interp(middles, knots, rates)
+    yaws = turns.cumsum()
+    headings = yaws - turns / 2
+    poses = [(runs * np.cos(headings)).cumsum(), (runs * np.sin(headings)).cumsum(), yaws]
+    return np.stack(poses, axis=1).astype(np.float32)
+
+
+def too_close(footprint: Footprint, points: Floats, poses: Floats, margin: float) -> Mask:
+    """Whether the body at each pose comes too close to each point, as (poses, points).
+
+    A point that is within the margin already may be passed or left, but not approached.
+    Otherwise one late sighting beside a wheel would hold the robot for ever.
+    """
+    present = footprint.clearance(points, _HERE)[0]
+    sliding_past = np.where(present > margin / 2, present - 2e-3, present - 1e-5)
+    return footprint.clearance(points, poses) < np.minimum(margin, sliding_past)
+
+
+@dataclass(frozen=True)
+class Veto:
+    robot: Robot
+    frontier: Floats
+    """Where free ground ends, in the body's frame."""
+    measured: Velocity
+    coast: float
+    margin: float
+
+    def allows(self, command: Velocity) -> bool:
+        sweep = stopping_sweep(self.measured, command, self.robot.limits, self.coast)
+        reach = np.hypot(sweep[:, 0], sweep[:, 1]).max() + self.robot.footprint.turning_radius
+        near = self.frontier[np.hypot(*self.frontier.T) < reach + self.margin]
+        return not too_close(self.robot.footprint, near, sweep, self.margin).any()
+
+    def fastest(self, command: Velocity) -> Velocity | None:
+        """`command`, or a slower one on the same arc, that is allowed."""
+        return next(filter(self.allows, map(command.scaled, (1, 0.7, 0.45, 0.25))), None)

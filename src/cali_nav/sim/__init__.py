@@ -1,0 +1,1 @@
+"""Scenes, and the engines that run missions in them."""

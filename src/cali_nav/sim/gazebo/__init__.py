@@ -1,0 +1,1 @@
+"""Worlds, the server and its transport."""

@@ -1,0 +1,1 @@
+"""A fast engine without ROS or physics, whose labels are drawn from the scene."""

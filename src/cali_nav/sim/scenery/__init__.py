@@ -1,0 +1,1 @@
+"""The meshes and textures that make a scene look like a forest."""

@@ -1,0 +1,74 @@
+"""Turns a scene into mesh and texture files."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from cali_nav.geometry.arrays import Floats
+from cali_nav.sim.scene import Scene
+from cali_nav.sim.scenery import growth, land
+from cali_nav.sim.scenery.light_map import light_map
+from cali_nav.sim.scenery.look import Look
+from cali_nav.sim.scenery.mesh import Mesh, merge, write_glb
+from cali_nav.sim.scenery.textures import MATERIALS, Material
+
+MARGIN = 3.0
+PATCH = 7.0
+"""Meshes are merged by squares of this size (m): few draw calls, yet most can be culled."""
+MAX_CROWNS = 200
+"""More trunks than this, as in a BARN course, are left bare: their crowns would be a solid roof."""
+
+
+@dataclass(frozen=True)
+class Visual:
+    mesh: Path
+    texture: Path
+    material: Material
+
+
+@dataclass(frozen=True)
+class Scenery:
+    look: Look
+    visuals: list[Visual]
+    light_map: Path
+
+
+def build_scenery(scene: Scene, folder: Path) -> Scenery:
+    rng = np.random.default_rng(scene.seed)
+    look = Look.choose(scene.season, rng)
+    low, high = scene.bounds()
+    low, high = low - MARGIN, high + MARGIN
+    meshes = _grow(scene, rng, low, high)
+
+    def save(name: str, pixels: Floats) -> Path:
+        Image.fromarray(pixels).save(folder / f"{name}.png", compress_level=0)
+        return folder / f"{name}.png"
+
+    textures = {name: save(name, kind.paint(look, rng)) for name, kind in MATERIALS.items()}
+    patches = defaultdict(list)
+    for mesh in meshes:
+        column, row = ((mesh.vertices[0, :2] - low) // PATCH).astype(int)
+        patches[f"{mesh.material}_{column}_{row}"].append(mesh)
+    visuals = []
+    for name, members in patches.items():
+        mesh, path = merge(members), folder / f"{name}.glb"
+        write_glb(path, mesh, light_uv=(mesh.vertices[:, :2] - low) / (high - low))
+        visuals.append(Visual(path, textures[mesh.material], MATERIALS[mesh.material]))
+    return Scenery(look, visuals, save("light", light_map(look, rng, meshes, low, high)))
+
+
+def _grow(scene: Scene, rng: np.random.Generator, low: Floats, high: Floats) -> list[Mesh]:
+    meshes = [land.floor(low, high), *land.surroundings(low, high)]
+    meshes += [land.trail(rng, trail) for trail in scene.trails]
+    meshes += [land.puddle(rng, puddle) for puddle in scene.water]
+    meshes += land.grass(rng, scene, low, high)
+    crowned_share = min(MAX_CROWNS, 0.2 * np.prod(high - low)) / max(len(scene.trunks), 1)
+    for trunk in scene.trunks:
+        meshes += growth.tree(rng, trunk, scene.season, crowned=rng.random() < crowned_share)
+    meshes += [mesh for bush in scene.bushes for mesh in growth.bush(rng, bush)]
+    meshes += [mesh for rock in scene.rocks for mesh in growth.rock(rng, rock)]
+    meshes += [mesh for log in scene.logs for mesh in growth.log(rng, log)]
+    return meshes

@@ -1,0 +1,54 @@
+"""Where to stand the camera for training pictures."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cali_nav.geometry.arrays import Floats
+from cali_nav.geometry.polyline import arc_lengths, points_along
+from cali_nav.sim.obstacles import Obstacles
+from cali_nav.sim.scene import Scene
+
+CLOSE_UP_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    x: float
+    y: float
+    height: float
+    roll: float
+    tilt: float
+    yaw: float
+
+
+def choose_viewpoints(scene: Scene, rng: np.random.Generator, count: int) -> list[Viewpoint]:
+    """Views along the trail and close-ups of each kind of obstacle, from robots of all heights."""
+    obstacles = Obstacles.of(scene)
+    low, high = scene.bounds()
+    views: list[Viewpoint] = []
+    while len(views) < count:
+        close = rng.random() < CLOSE_UP_SHARE
+        place, yaw = _facing_obstacle(obstacles, rng) if close else _near_trail(scene, rng)
+        if obstacles.gap_to(place, place) < 0.1 or (place < low).any() or (place > high).any():
+            continue
+        height = 0.15 * 9 ** (rng.random() ** 2)
+        tilt = rng.uniform(-0.06, 0.06) + rng.random() * min(height - 0.1, 0.5)
+        views.append(Viewpoint(place[0], place[1], height, rng.normal(0, 0.03), tilt, yaw))
+    return views
+
+
+def _near_trail(scene: Scene, rng: np.random.Generator) -> tuple[Floats, float]:
+    line = np.array(scene.trails[0].points)
+    here, on = points_along(line, rng.uniform(0, arc_lengths(line)[-1] - 1) + np.array([0, 1]))
+    heading = np.arctan2(on[1] - here[1], on[0] - here[0]) + np.pi * rng.integers(2)
+    return here + rng.normal(0, 0.9, 2), heading + rng.normal(0, 0.6)
+
+
+def _facing_obstacle(obstacles: Obstacles, rng: np.random.Generator) -> tuple[Floats, float]:
+    kind = rng.choice(sorted(set(obstacles.kinds)))
+    index = rng.choice(np.flatnonzero(np.array(obstacles.kinds) == kind))
+    heading = rng.uniform(-np.pi, np.pi)
+    distance = obstacles.radii[index] + 0.1 + 2.2 * rng.random() ** 1.5
+    place = obstacles.centres[index] - distance * np.array([np.cos(heading), np.sin(heading)])
+    return place, heading + rng.normal(0, 0.3)
