@@ -36,5 +36,11 @@ setup(
         "scipy",
     ],
     extras_require={"train": ["onnx", "onnxscript", "safetensors", "timm", "torch"]},
-    entry_points={"console_scripts": ["cali = cali_nav.cli.main:main"]},
+    entry_points={
+        "console_scripts": [
+            "cali = cali_nav.cli.main:main",
+            "cali_nodes = cali_nav.nodes.main:main",
+            "cali_simulator = cali_nav.sim.gazebo.main:main",
+        ]
+    },
 )

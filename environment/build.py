@@ -64,7 +64,7 @@ def build(prefix: Path) -> None:
         say("[2/3] Gazebo and torch")
         asyncio.run(install_conda_packages(prefix))
     say("[3/3] ROS 2 and ONNX Runtime")
-    pip = [prefix / "bin/python", "-I", "-m", "pip"]
+    pip: list[str | Path] = [prefix / "bin/python", "-I", "-m", "pip"]
     call(*pip, "install", "-q", "--root-user-action=ignore", "-r", PINS / "pip.txt")
     (prefix / ".complete").touch()
     say("the environment is ready")

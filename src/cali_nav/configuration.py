@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from cali_nav.declarations import Declared, read_yaml, unknown_name, validate
+from cali_nav.declarations import D, Declared, read_yaml, unknown_name, validate, write_yaml
 from cali_nav.errors import InputError
 from cali_nav.paths import PARAMS
 from cali_nav.perception.settings import CostSettings, SegmenterSettings
 from cali_nav.planning.settings import GuardSettings, PlannerSettings
 
 DEFAULT_FILE = PARAMS / "cali_nav.yaml"
+ROS_OWN = ("use_sim_time", "start_type_description_service")
+"""Parameters that every node has. `ros2 param dump` lists them, but launching decides them."""
 
 
 class Configuration(Declared):
@@ -22,9 +24,10 @@ class Configuration(Declared):
     command_guard: GuardSettings = GuardSettings()
 
     def with_values(self, node: str, values: Mapping[str, Any]) -> "Configuration":
-        """`values` may have dotted names, as ROS parameters do."""
-        merged = flatten(getattr(self, node).model_dump()) | flatten(values)
-        settings = validate(type(getattr(self, node)), nest(merged), node)
+        try:
+            settings = with_values(getattr(self, node), values)
+        except InputError as error:
+            raise InputError(f"{node}: {error}") from None
         return self.model_copy(update={node: settings})
 
     def with_file(self, path: Path) -> "Configuration":
@@ -35,6 +38,10 @@ class Configuration(Declared):
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         return configuration
+
+    def save(self, path: Path) -> None:
+        nodes = self.model_dump().items()
+        write_yaml(path, {f"/**/{node}": {"ros__parameters": values} for node, values in nodes})
 
 
 NODES = tuple(Configuration.model_fields)
@@ -49,7 +56,7 @@ def load_configuration(path: Path | None = None) -> Configuration:
 def _sections(content: Any) -> list[tuple[str, Mapping[str, Any]]]:
     if not isinstance(content, Mapping | None):
         raise InputError("it must hold node names, each with ros__parameters under it.")
-    sections = []
+    sections: list[tuple[str, Mapping[str, Any]]] = []
     for name, section in (content or {}).items():
         if (node := str(name).rpartition("/")[2]) not in NODES:
             raise InputError(unknown_name("node", node, list(NODES)))
@@ -57,16 +64,17 @@ def _sections(content: Any) -> list[tuple[str, Mapping[str, Any]]]:
             raise InputError(f"{name} must have the one key ros__parameters (two underscores).")
         if not isinstance(values := section["ros__parameters"] or {}, Mapping):
             raise InputError(f"{name}.ros__parameters must hold lines such as 'name: value'.")
-        # `ros2 param dump` lists these, which the launch arguments decide.
-        sections.append((node, {k: v for k, v in values.items() if k not in _SET_AT_LAUNCH}))
+        sections.append((node, {k: v for k, v in values.items() if k not in ROS_OWN}))
     return sections
 
 
-_SET_AT_LAUNCH = ("robot", "use_sim_time", "start_type_description_service")
+def with_values(settings: D, values: Mapping[str, Any]) -> D:
+    """A checked copy. `values` may have dotted names, as ROS parameters do."""
+    return validate(type(settings), nest(flatten(settings.model_dump()) | flatten(values)))
 
 
 def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in values.items():
         name = f"{prefix}{key}"
         flat |= flatten(value, f"{name}.") if isinstance(value, Mapping) else {name: value}

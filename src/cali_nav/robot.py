@@ -38,8 +38,12 @@ class Robot(Declared):
     wheels: Wheels
     limits: Limits
     camera: CameraMount
-    stamped_commands: bool = Field(False, description="Whether the base takes TwistStamped.")
-    remaps: dict[str, str] = Field({}, description="The robot's own names for the stack's topics.")
+    stamped_commands: bool = Field(
+        default=False, description="Whether the base takes TwistStamped."
+    )
+    remaps: dict[str, str] = Field(
+        default={}, description="The robot's own names for the stack's topics."
+    )
 
 
 def load_robot(name_or_file: str) -> Robot:

@@ -2,11 +2,13 @@
 
 import argparse
 import importlib
+import os
 import signal
 import sys
 from collections.abc import Sequence
 
 from cali_nav.errors import InputError
+from cali_nav.tuning import ONE_THREAD
 
 COMMANDS = {
     "mission": "drive through a simulated forest, and report on it",
@@ -20,6 +22,8 @@ COMMANDS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments[:1] != ["train"]:
+        os.environ.update({**ONE_THREAD, **os.environ})
     parser = argparse.ArgumentParser("cali", description="Drive through a forest with one camera.")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():

@@ -10,8 +10,6 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import cv2
-
 from cali_nav.cli import options
 from cali_nav.configuration import Configuration, load_configuration
 from cali_nav.errors import InputError
@@ -25,7 +23,7 @@ from cali_nav.sim.results import Result
 from cali_nav.sim.runner import run_mission
 from cali_nav.sim.scene import SEASONS, Scene, load_scene
 from cali_nav.sim.thicket import generate_thicket
-from cali_nav.tuning import keep_freed_memory
+from cali_nav.tuning import keep_freed_memory, use_one_opencv_thread
 
 GENERATORS = {"forest": generate_forest, "thicket": generate_thicket}
 MAX_SEEDS = 10_000
@@ -101,9 +99,7 @@ def _refuse_other_engines_options(arguments: Namespace) -> None:
     if arguments.engine == "gazebo" and arguments.disturb:
         raise InputError("--disturb needs --engine kinematic. Gazebo has its own physics.")
     if arguments.engine == "kinematic" and (arguments.model or arguments.relief):
-        raise InputError(
-            "--model and --relief need Gazebo: the kinematic engine draws flat labels."
-        )
+        raise InputError("--model and --relief need Gazebo: this engine draws its labels, flat.")
     if not 0.05 <= arguments.pace <= 10:
         raise InputError(f"--pace is {arguments.pace:g}, but must be from 0.05 to 10.")
 
@@ -152,7 +148,7 @@ def _scenes(arguments: Namespace) -> dict[str, Scene]:
 
 
 def _run_all(missions: list[Mission], out: Path) -> Iterator[Result]:
-    cv2.setNumThreads(1)
+    use_one_opencv_thread()
     keep_freed_memory()
     run_one = partial(run_mission, out=out)
     if missions[0].engine == "gazebo" or len(missions) == 1:

@@ -13,7 +13,7 @@ from cali_nav.errors import InputError
 from cali_nav.geometry.camera import Lens
 from cali_nav.perception.classes import CLASSES
 from cali_nav.progress import progress_bar
-from cali_nav.sim.forest import generate_forest, with_stockades
+from cali_nav.sim.forest import generate_forest, with_bystanders, with_stockades
 from cali_nav.sim.scene import SEASONS
 from cali_nav.sim.viewpoints import choose_viewpoints
 
@@ -45,6 +45,8 @@ def run(arguments: Namespace) -> None:
             scene = generate_forest(FIRST_SEED + int(rng.integers(2**31)), season)
             if forest % 5 == 4:
                 scene = with_stockades(scene, rng)
+            if forest % 2:
+                scene = with_bystanders(scene, rng).changed({"relief": rng.uniform(0, 0.08)})
             with open_studio(scene, Lens.ideal(400, 300, rng.uniform(0.9, 1.6))) as studio:
                 for index, view in enumerate(choose_viewpoints(scene, rng, arguments.views)):
                     picture, labels = studio.photograph(view)

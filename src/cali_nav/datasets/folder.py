@@ -34,7 +34,8 @@ def read_classes(path: Path) -> tuple[str, ...]:
         raise InputError(f"{path} must list from 1 to {IGNORE} classes, one name a line.")
     if "" in names:
         raise InputError(
-            f"{path} has a blank line after '{names[names.index('') - 1]}'. Remove it: a line's place is its class id."
+            f"{path} has a blank line after '{names[names.index('') - 1]}'. "
+            "Remove it: a line's place is its class id."
         )
     return tuple(names)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -23,11 +24,11 @@ def pictures_in(folder: Path) -> list[Path]:
     return [p for p in paths if p.suffix.lower() in SUFFIXES and not is_litter(p) and p.is_file()]
 
 
-def read_rgb(path: Path) -> Pixels:
+def read_rgb(path: Path | BytesIO, allow_grey: bool = True) -> Pixels:
     """A photograph the way up that a viewer shows it."""
     with _opened(path) as image:
-        if image.mode.startswith(("I", "F")):
-            raise InputError(f"{path} has one deep channel, like a depth image. It must be colour.")
+        if image.mode.startswith(("I", "F")) or (image.mode == "L" and not allow_grey):
+            raise InputError(f"{_name(path)} is grey or a depth image. It must be in colour.")
         ImageOps.exif_transpose(image, in_place=True)
         return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
 
@@ -42,11 +43,17 @@ def read_ids(path: Path) -> Pixels:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def _opened(path: Path | BytesIO) -> Iterator[Image.Image]:
     try:
         with Image.open(path) as image:
             if image.width * image.height > MAX_PIXELS:
-                raise InputError(f"{path} has more than the limit of {MAX_PIXELS:,} pixels.")
+                raise InputError(f"{_name(path)} has more than the limit of {MAX_PIXELS:,} pixels.")
             yield image
+    except Image.UnidentifiedImageError:
+        raise InputError(f"{_name(path)} is not a picture in any known format.") from None
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-        raise InputError(f"{path} cannot be read as a picture: {error}") from None
+        raise InputError(f"{_name(path)} cannot be read as a picture: {error}") from None
+
+
+def _name(path: Path | BytesIO) -> str:
+    return str(path) if isinstance(path, Path) else "A compressed frame"

@@ -11,6 +11,8 @@ Pair = tuple[Pixels, Pixels]
 """A picture and its labels."""
 
 CLOSE_UP_SHARE = 0.2
+SEASON_SHARE = 0.3
+PASTE_SHARE = 0.4
 
 
 def random_view(pair: Pair, rng: Generator, size: tuple[int, int]) -> Pair:
@@ -37,6 +39,30 @@ def random_view(pair: Pair, rng: Generator, size: tuple[int, int]) -> Pair:
             labels, to_source, size, flags=inverse | cv2.INTER_NEAREST, borderValue=IGNORE
         ),
     )
+
+
+def random_season(image: Pixels, rng: Generator) -> Pixels:
+    """Greens turn towards yellow and brown. Greys, blues and browns stay as they are."""
+    if rng.random() >= SEASON_SHARE:
+        return image
+    red, green, blue = cv2.split(image)
+    greenness, amount = cv2.subtract(green, red), rng.uniform(0.5, 1.6)
+    red = cv2.addWeighted(red, 1, greenness, amount, 0)
+    return cv2.merge([red, cv2.addWeighted(green, 1, greenness, -0.4 * amount, 0), blue])
+
+
+def pasted(pair: Pair, other: Pair, rng: Generator) -> Pair:
+    """A piece of another view at a random place, so that where a thing lies does not name it."""
+    if rng.random() >= PASTE_SHARE:
+        return pair
+    extent = np.array(pair[1].shape)
+    size = (extent * rng.uniform(0.3, 0.75, 2)).astype(int)
+    source, target = (
+        tuple(map(slice, at, at + size)) for at in rng.integers(extent - size, size=(2, 2))
+    )
+    image, labels = pair[0].copy(), pair[1].copy()
+    image[target], labels[target] = other[0][source], other[1][source]
+    return image, labels
 
 
 def random_exposure(image: Pixels, rng: Generator) -> Pixels:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from cali_nav.datasets.labelled import LabelledSet, Sample
-from cali_nav.learning.augment import Pair, random_exposure, random_view
+from cali_nav.learning.augment import Pair, pasted, random_exposure, random_season, random_view
 from cali_nav.progress import track
 
 CACHE_BYTES = 3_000_000_000
@@ -44,7 +44,8 @@ class Batches:
         chosen = rng.choice(len(self._items), count, p=self._chances)
         pairs = [self._cache.get(index) or self._load(*self._items[index]) for index in chosen]
         views = [random_view(pair, rng, size) for pair in pairs]
-        images = np.stack([random_exposure(image, rng) for image, _ in views])
+        views = [pasted(view, views[index - 1], rng) for index, view in enumerate(views)]
+        images = np.stack([random_exposure(random_season(image, rng), rng) for image, _ in views])
         return torch.from_numpy(images), torch.from_numpy(np.stack([v[1] for v in views])).long()
 
     def _load(self, source: LabelledSet, sample: Sample) -> Pair:

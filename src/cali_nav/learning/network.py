@@ -1,6 +1,7 @@
 """The fast segmentation network: a feature extractor and a classifier."""
 
 import logging
+from itertools import pairwise
 
 import timm
 import torch
@@ -32,7 +33,7 @@ class Extractor(nn.Module):
         self.laterals = nn.ModuleList(map(_block, finer[::-1], widths))
         self.mixers = nn.ModuleList(
             nn.Sequential(_block(width, width, 3, groups=width), _block(width, narrower))
-            for width, narrower in zip(widths[:-1], widths[1:], strict=True)
+            for width, narrower in pairwise(widths)
         )
         self.mean = nn.Buffer(torch.tensor([123.7, 116.3, 103.5]).view(1, 3, 1, 1))
         self.scale = nn.Buffer(1 / torch.tensor([58.4, 57.1, 57.4]).view(1, 3, 1, 1))

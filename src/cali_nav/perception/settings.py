@@ -1,10 +1,12 @@
 """Parameters of the segmenter and the cost image builder."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
 from cali_nav.declarations import Declared, number
+from cali_nav.paths import DEFAULT_MODEL
 
 DEFAULT_COSTS = {
     "trail": 0.0,
@@ -18,8 +20,12 @@ ClassCost = Annotated[float, number(..., 0, 1, "", "Cost of driving on this clas
 
 
 class SegmenterSettings(Declared):
-    model: str = Field("", description="The model file; empty for the shipped one.")
+    model: str = Field(default="", description="The model file; empty for the shipped one.")
     threads: int = number(2, 1, 64, "", "Threads that run the model.")
+
+    @property
+    def model_path(self) -> Path:
+        return Path(self.model).expanduser() if self.model else DEFAULT_MODEL
 
 
 class CostSettings(Declared):
@@ -31,10 +37,11 @@ class CostSettings(Declared):
     )
     min_confidence: float = number(0.4, 0, 1, "", "Less certain pixels are unknown, never free.")
     class_costs: dict[str, ClassCost] = Field(
-        DEFAULT_COSTS, description="Cost of each class by name. A class without one blocks."
+        default=DEFAULT_COSTS, description="Cost of each class by name. A class without one blocks."
     )
     sedf: Literal["mended", "paper"] = Field(
-        "mended", description="`paper` is the baseline's field, and is for comparisons only."
+        default="mended",
+        description="`paper` is the baseline's field, and is for comparisons only.",
     )
 
     @field_validator("class_costs")

@@ -58,9 +58,12 @@ class Guard:
         self._stop_pressed = pressed
         if pressed:
             self._stop_latched = True
-            self.disarm("of an emergency stop")
+            self.disarm("there was an emergency stop")
 
     def teleoperate(self, command: Velocity, now: Moment) -> None:
+        if self.armed:
+            # The planner's motion ends now: it is not blended into the operator's.
+            self._sent = STOP
         self._teleop, self._teleop_at = command, now
         self.disarm("the operator took over")
 
@@ -77,7 +80,7 @@ class Guard:
             # Zeros until the base would have stopped by itself, in case one of them is lost.
             timeout, since = self._limits.command_timeout, self._held_base_at
             letting_go = now.wall - since.wall <= timeout or 0 <= now.time - since.time <= timeout
-            status = Status(State.DISARMED, f"disarmed because {self._disarmed_because}")
+            status = Status(State.DISARMED, self._disarmed_because)
             return Verdict(STOP if letting_go else None, status)
         self._held_base_at = now
         if self._stop_latched:

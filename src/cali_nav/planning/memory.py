@@ -12,28 +12,35 @@ from cali_nav.planning.ground_scan import BEARING_STEP, RANGE_STEP, GroundScan
 from cali_nav.planning.settings import PlannerSettings
 
 CELL = 0.04
-CELLS = 448
+CELLS = 384
 ROLL_STEP = 32
 """The grid moves by this many cells at a time."""
-LIFETIME_PER_SIGHTING = 200.0
-"""Each second that an obstacle is seen keeps it for this many, so a stray label soon fades."""
+LIFETIME_PER_SIGHTING = 300.0
+"""Each second that an obstacle is seen keeps it for this many, so that stray labels fade."""
+SECOND_LOOK = 0.35
+"""How long (s) one frame's word stands alone. A second frame within that time confirms it."""
 
 Window = tuple[slice, slice]
 ALL: Window = np.s_[:, :]
+_NEIGHBOURS = np.array([x * CELLS + y for x in (-1, 0, 1) for y in (-1, 0, 1)])
 
 
 class GroundMemory:
-    """Arrays are indexed [x, y] in the odometry frame. A cell is free, blocked or unknown."""
+    """Arrays are indexed [x, y] in the odometry frame. A cell is free, blocked or unknown.
+
+    An obstacle is believed at once, but it takes two frames to remember one, and two to make
+    ground free. One wrong frame therefore neither walls the robot in nor lets it into a bush.
+    """
 
     def __init__(self, footprint: Footprint, settings: PlannerSettings) -> None:
         self.settings, self._footprint = settings, footprint
         self._corner = np.full(2, -CELLS // 2)
         self._began: float | None = None
         self._time = 0.0
-        self._layers = np.zeros((5, CELLS, CELLS), np.float32)
-        self._free_until, self._blocked_until, self._belief, self._marked_from, self.terrain = (
-            self._layers
-        )
+        self._layers = np.zeros((7, CELLS, CELLS), np.float32)
+        self._free_until, self._glimpsed_until = self._layers[:2]
+        self._blocked_until, self._suspect_until = self._layers[2:4]
+        self._belief, self.seen_from, self.terrain = self._layers[4:]
 
     @property
     def origin(self) -> Floats:
@@ -41,6 +48,10 @@ class GroundMemory:
         return self._corner * CELL
 
     def free(self, window: Window = ALL) -> Mask:
+        return self.was_free(window) & (self._suspect_until[window] <= self._time)
+
+    def was_free(self, window: Window = ALL) -> Mask:
+        """Free, but for obstacles that only one frame has shown."""
         return self._free_until[window] > self._time
 
     def blocked(self, window: Window = ALL) -> Mask:
@@ -78,11 +89,7 @@ class GroundMemory:
     def keep_blind_zone(self, pose: Pose, blind_distance: float) -> None:
         """Stops the blind zone from expiring under a robot that waits and watches."""
         window, zone = self._blind_zone(pose, blind_distance)
-        self._renew(window, zone & self.free(window))
-
-    def forget_obstacles(self, seen_from_beyond: float) -> None:
-        """Makes obstacles unknown that were never seen from close by, and may be misplaced."""
-        self._blocked_until[self._marked_from > seen_from_beyond] = 0
+        self._renew(window, zone & self.was_free(window))
 
     def _renew(self, window: Window, cells: Mask) -> None:
         self._free_until[window][cells] = self._time + self.settings.free_lifetime
@@ -98,10 +105,12 @@ class GroundMemory:
         ground = cv2.remap(
             scan.ground, ranges / RANGE_STEP, rays, cv2.INTER_NEAREST, borderValue=math.nan
         )
-        seen = ground >= 0
+        glimpsed = ground >= 0
+        seen = glimpsed & (self._glimpsed_until[window] > self._time)
+        self._glimpsed_until[window][glimpsed] = self._time + SECOND_LOOK
         contested = seen & self.blocked(window)
         # A far look says little against a close one.
-        trust = np.minimum(self._marked_from[window][contested] / ranges[contested], 1) ** 2
+        trust = np.minimum(self.seen_from[window][contested] / ranges[contested], 1) ** 2
         self._belief[window][contested] -= trust * elapsed / self.settings.clearing_time
         seen &= ~contested | (self._belief[window] <= 0)
         self._blocked_until[window][seen] = 0
@@ -110,10 +119,13 @@ class GroundMemory:
 
     def _note_obstacles(self, scan: GroundScan, elapsed: float) -> None:
         rays = np.isfinite(scan.hits) & ~scan.blocked_at_foot
-        cells = self.cells_of(scan.points(rays, scan.hits[rays]))
+        xs, ys = self.cells_of(scan.points(rays, scan.hits[rays]))
+        confirmed = self._any_near(xs, ys, self._suspect_until, self._blocked_until)
+        self._suspect_until[xs, ys] = self._time + SECOND_LOOK
+        cells, ranges = (xs[confirmed], ys[confirmed]), scan.hits[rays][confirmed]
         left = np.maximum(self._blocked_until[cells] - self._time, 0)
-        closest = np.where(left > 0, self._marked_from[cells], np.inf)
-        self._marked_from[cells] = np.minimum(closest, scan.hits[rays])
+        closest = np.where(left > 0, self.seen_from[cells], np.inf)
+        self.seen_from[cells] = np.minimum(closest, ranges)
         lifetime = np.minimum(
             left + LIFETIME_PER_SIGHTING * elapsed, self.settings.obstacle_lifetime
         )
@@ -127,17 +139,27 @@ class GroundMemory:
         if not rays.any():
             return
         points = scan.points(rays, (scan.hits[rays, None] + CELL) * np.linspace(0, 1, 32))
-        cells = self.cells_of(points)
-        blocked = cv2.dilate(self.blocked().view(np.uint8), np.ones((3, 3), np.uint8))
-        unexplained = ~blocked[cells].any(axis=1, keepdims=True)
-        outside = np.linalg.norm(points - pose.position, axis=-1) > self._turning_room
-        self._free_until[cells[0][unexplained & outside], cells[1][unexplained & outside]] = 0
+        xs, ys = self.cells_of(points)
+        unexplained = ~self._any_near(xs, ys, self._blocked_until).any(axis=1, keepdims=True)
+        doubted = unexplained & (
+            np.linalg.norm(points - pose.position, axis=-1) > self._turning_room
+        )
+        xs, ys = xs[doubted], ys[doubted]
+        confirmed = self._suspect_until[xs, ys] > self._time
+        self._free_until[xs[confirmed], ys[confirmed]] = 0
+        self._suspect_until[xs, ys] = self._time + SECOND_LOOK
+
+    def _any_near(self, xs: Indices, ys: Indices, *deadlines: Floats) -> Mask:
+        """Whether any of the layers holds for each cell or one of its eight neighbours."""
+        near = (xs * CELLS + ys)[..., None] + _NEIGHBOURS
+        held = [layer.take(near, mode="clip").max(axis=-1, initial=0) for layer in deadlines]
+        return np.max(held, axis=0) > self._time
 
     def _note_body(self, pose: Pose) -> None:
         window = self._window_round(pose.position, self._footprint.turning_radius)
         ahead, left = self._seen_from(pose, window)
         under = (abs(ahead) < self._footprint.length / 2) & (abs(left) < self._footprint.width / 2)
-        self._blocked_until[window][under] = 0
+        self._blocked_until[window][under] = self._suspect_until[window][under] = 0
         self._renew(window, under)
 
     @property

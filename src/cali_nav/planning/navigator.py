@@ -69,7 +69,8 @@ class Navigator:
         if self._repeats(mission):
             return
         if isinstance(mission, Waypoints) and not (np.abs(mission.goals) < MAX_GOAL_DISTANCE).all():
-            return self.cancel("the goal was refused: its position is not a usable number")
+            self.cancel("the goal was refused: its position is not a usable number")
+            return
         self.mission: Mission | None = mission
         self._ended: Status | None = None
         self._pilot, self._traction = Pilot(self.memory, self._track), Traction()

@@ -10,7 +10,7 @@ from cali_nav.planning.route import find_route
 from cali_nav.planning.status import Plan, State, stand
 from cali_nav.planning.steering import Situation, Steering
 
-ROUTE_PERIOD = 0.4
+ROUTE_PERIOD = 0.49
 
 
 class Pilot:
@@ -46,9 +46,9 @@ class Pilot:
         return self._recover(now, cause)
 
     def _find_route(self, now: Situation, goal: Floats, tolerance: float) -> None:
-        footprint, blind = now.veto.robot.footprint, now.view.camera.blind_distance
+        footprint, camera = now.veto.robot.footprint, now.view.camera
         self.route = find_route(
-            self._memory, footprint, now.pose, goal, tolerance, blind, self.route
+            self._memory, footprint, now.pose, goal, tolerance, camera, self.route
         )
         self._routed_at = now.time
 
@@ -57,8 +57,6 @@ class Pilot:
         if attempt >= now.settings.recoveries:
             return stand(State.BLOCKED, f"{cause}, after {attempt} recoveries")
         self._progress.count_attempt()
-        if self.route is None and attempt == 1:
-            self._memory.forget_obstacles(seen_from_beyond=3 * now.view.camera.blind_distance)
         self._recovery = recover(now, self._track, attempt)
         if plan := next(self._recovery, None):
             return plan

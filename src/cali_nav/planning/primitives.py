@@ -55,7 +55,7 @@ class Primitives:
         for arc in range(len(self.curvatures) // 2, len(self.curvatures)):
             bend = self.curvatures[arc]
             distances = np.arange(
-                TABLE_STEP, self.lengths[arc] + TABLE_STEP, TABLE_STEP, np.float32
+                TABLE_STEP, self.lengths[arc] + TABLE_STEP, TABLE_STEP, dtype=np.float32
             )
             off_circle = (bend * (x * x + y * y) - 2 * y) / (1 + np.hypot(bend * x, bend * y - 1))
             near = (np.abs(off_circle) < room) & (x > -room - 0.25)

@@ -40,9 +40,12 @@ class Track:
 
 
 def recover(now: Situation, track: Track, attempt: int) -> Manoeuvre:
-    """Each attempt backs farther and looks wider, starting on the other side."""
+    """A step back is often enough. Later attempts back farther, and look wider each time."""
     side, sweep = (-1) ** attempt, min(0.6 + 0.35 * attempt, 1.7)
+    start = now.pose.position
     now = yield from _back_up(now, track, min(0.25 + 0.15 * attempt, 0.8))
+    if attempt == 0 and now.pose.distance_to(start) > 0.1:
+        return now
     heading = now.pose.yaw
     for offset in (side * sweep, -side * sweep, 0):
         now = yield from _look(now, heading, offset)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from cali_nav.geometry.arrays import Floats, Mask
+from cali_nav.geometry.camera import Camera
 from cali_nav.geometry.footprint import Footprint
 from cali_nav.geometry.grid_search import cheapest_path
 from cali_nav.geometry.pose import Pose
@@ -14,6 +15,8 @@ STRIDE = 2
 SIZE = CELLS // STRIDE
 CROWDING_COST = 6.0
 """Extra cost of a metre at the margin; it falls to nothing at the comfortable gap."""
+CLOSE_LOOK = 4.0
+"""In camera heights: from this near, an obstacle is placed well enough to be a wall."""
 LOYALTY = 0.85
 """Ground along the last route costs this share, so that two equal ways do not take turns."""
 
@@ -24,15 +27,19 @@ def find_route(
     pose: Pose,
     goal: Floats,
     tolerance: float,
-    blind_distance: float,
+    camera: Camera,
     last_route: Floats | None,
 ) -> Floats | None:
     """Points from the robot to the goal, or to the memory's edge on the way to it."""
     settings, step = memory.settings, CELL * STRIDE
-    free = memory.free()
+    free, blocked = memory.was_free(), memory.blocked()
     # Unseen ground that is too near to be looked at is as good as a wall.
-    walls = memory.blocked() | (~free & (_distances(memory, pose.position, 1) < blind_distance))
-    gaps = _gaps(walls) - footprint.width / 2
+    walls = ~free & (_distances(memory, pose.position, 1) < camera.blind_distance)
+    # Far sightings are smeared, and close gaps that are open. Only a near one rules a gap out.
+    walls |= blocked & (
+        memory.seen_from < CLOSE_LOOK * camera.mount.height + camera.blind_distance / 2
+    )
+    gaps, seeming_gaps = (_gaps(cells) - footprint.width / 2 for cells in (walls, walls | blocked))
     start = tuple(int(index) // STRIDE for index in memory.cells_of(pose.position))
     # The robot may always leave the place where it stands, however tight.
     leaving = _distances(memory, pose.position, STRIDE) < footprint.turning_radius + step
@@ -40,7 +47,7 @@ def find_route(
 
     unseen = _cost_of_unseen_ground(memory, free)
     terrain = cv2.resize(np.where(free, memory.terrain, unseen), (SIZE, SIZE))
-    crowding = np.maximum(1 - (gaps - settings.margin) / settings.comfort, 0) ** 2
+    crowding = np.maximum(1 - (seeming_gaps - settings.margin) / settings.comfort, 0) ** 3
     costs = step * (1 + settings.ground_weight * terrain + CROWDING_COST * crowding)
     if last_route is not None:
         xs, ys = memory.cells_of(last_route)

@@ -12,7 +12,8 @@ GUARD_TIMEOUT = 0.3
 
 class PlannerSettings(Declared):
     planner: Literal["default", "paper"] = Field(
-        "default", description="`paper` is the baseline. It has no veto, and it hits things."
+        default="default",
+        description="`paper` is the baseline. It has no veto, and it hits things.",
     )
     collision_weight: float = number(0.15, 0, 100, "", "w1: weight of the cost image along an arc.")
     target_weight: float = number(
@@ -48,7 +49,7 @@ class PlannerSettings(Declared):
         0.4, 0.02, 10, "m", "How near a goal on the way counts as passed."
     )
     patience: float = number(
-        2.0, 0, 600, "s", "How long to wait for the way to clear before recovering."
+        1.0, 0, 600, "s", "How long to wait for the way to clear before recovering."
     )
     recoveries: int = number(
         6, 0, 50, "", "Recoveries without progress before giving up as blocked."

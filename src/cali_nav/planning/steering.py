@@ -55,23 +55,22 @@ class Steering:
         if abs(bearing) < STOP_TURNING or crossed:
             self._turning = 0.0
         if not self._turning and abs(bearing) > START_TURNING:
-            self._turning = math.copysign(1, bearing)
+            self._turning = _way_round(bearing, now)
         if self._turning and (plan := self._turn(bearing, now)):
             return plan
+        self._turning = 0.0
         if abs(bearing) < math.pi / 2 and (plan := self._drive(route, passed, now)):
             return plan
-        if abs(bearing) > STOP_TURNING / 2:
-            # The long way round may be clear where the short way is not.
-            other_way = self._turning and abs(bearing) > math.pi / 2
-            self._turning = -self._turning if other_way else math.copysign(1, bearing)
-            return self._turn(bearing, now)
-        return None
+        if abs(bearing) > STOP_TURNING:
+            self._turning = _way_round(bearing, now)
+        return self._turn(bearing, now) if self._turning else None
 
     def _turn(self, bearing: float, now: Situation) -> Plan | None:
         self._curvature = 0.0
         side = "left" if self._turning > 0 else "right"
-        command = now.spin(self._turning, bearing)
-        return command and Plan(Status(State.TURNING, f"the way lies to the {side}"), command)
+        if command := now.spin(self._turning, bearing):
+            return Plan(Status(State.TURNING, f"the way lies to the {side}"), command)
+        return None
 
     def _drive(self, route: Floats, passed: float, now: Situation) -> Plan | None:
         primitives, settings, limits = now.primitives, now.settings, now.veto.robot.limits
@@ -104,6 +103,16 @@ class Steering:
                 reason = f"slowed: {free[arc]:.1f} m is seen free" if slowed else "the way is clear"
                 return Plan(Status(State.DRIVING, reason), command, poses[arc])
         return None
+
+
+def _way_round(bearing: float, now: Situation) -> float:
+    """The direction in which there is room to turn and face `bearing`; 0 if there is none."""
+    short = bearing - math.copysign(STOP_TURNING, bearing)
+    angles = [short, bearing - math.copysign(math.tau - STOP_TURNING, bearing)]
+    worthwhile = angles if abs(bearing) > 2 * START_TURNING else angles[:1]
+    return next(
+        (math.copysign(1, angle) for angle in worthwhile if now.veto.has_room_to_turn(angle)), 0.0
+    )
 
 
 def _poses_along(route: Floats, distances: Floats) -> Floats:

@@ -62,7 +62,12 @@ class Veto:
     margin: float
 
     def allows(self, command: Velocity) -> bool:
-        sweep = stopping_sweep(self.measured, command, self.robot.limits, self.coast)
+        return self._is_clear(stopping_sweep(self.measured, command, self.robot.limits, self.coast))
+
+    def has_room_to_turn(self, angle: float) -> bool:
+        return self._is_clear(np.linspace((0, 0, 0), (0, 0, angle), SWEEP_POSES, dtype=np.float32))
+
+    def _is_clear(self, sweep: Floats) -> bool:
         reach = np.hypot(sweep[:, 0], sweep[:, 1]).max() + self.robot.footprint.turning_radius
         near = self.frontier[np.hypot(*self.frontier.T) < reach + self.margin]
         return not too_close(self.robot.footprint, near, sweep, self.margin).any()

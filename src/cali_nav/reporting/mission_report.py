@@ -9,7 +9,7 @@ import jinja2
 import numpy as np
 
 from cali_nav.geometry.arrays import Floats
-from cali_nav.perception.classes import CLASSES, colours_for
+from cali_nav.perception.classes import colours_for
 from cali_nav.sim.mission import Mission, Recording
 from cali_nav.sim.results import Result
 
@@ -47,7 +47,7 @@ def write_report(folder: Path, mission: Mission, recording: Recording, result: R
         events=recording.events,
         track=np.vstack([coarse, track[-1]]).round(3).tolist(),
         view=(low[0], -high[1], *(high - low)),
-        legend=zip(CLASSES, colours_for(CLASSES), strict=True),
+        legend=zip(recording.classes, colours_for(recording.classes), strict=True),
         charts=[_chart("Speed (m/s)", speeds, result), _chart(f"{stages} (ms)", latencies, result)],
         video=base64.b64encode(video.read_bytes()).decode() if video.exists() else None,
     )

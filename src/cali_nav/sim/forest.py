@@ -46,8 +46,16 @@ def with_stockades(scene: Scene, rng: np.random.Generator) -> Scene:
     for root in rng.uniform(*scene.bounds(), (45, 2)):
         radius, heading = rng.uniform(0.05, 0.11), rng.uniform(0, np.pi)
         step = 2 * radius * np.array([np.cos(heading), np.sin(heading)])
-        trunks += [(*(root + i * step), radius) for i in range(rng.integers(2, 22))]
+        row = root + step * np.arange(rng.integers(2, 22))[:, None]
+        trunks += [(x, y, radius) for x, y in row]
     return scene.changed({"trunks": trunks})
+
+
+def with_bystanders(scene: Scene, rng: np.random.Generator) -> Scene:
+    """Adds people who stand about near the trail."""
+    line = np.array(scene.trails[0].points)
+    places = line[rng.integers(len(line), size=10)] + rng.normal(0, 1.2, (10, 2))
+    return scene.changed({"people": [(x, y, x, y, 0) for x, y in places]})
 
 
 def _winding_line(rng: np.random.Generator, length: float) -> Floats:
@@ -121,7 +129,8 @@ class _Planting:
             self._add(random_item(self.rng, kind, centre, heading, wildness=0), keep_clear=PASSAGE)
 
     def fill_forest(self) -> None:
-        low, high = self.line.min(0) - (2, FOREST_DEPTH), self.line.max(0) + (2, FOREST_DEPTH)
+        reach = np.array([2, FOREST_DEPTH])
+        low, high = self.line.min(0) - reach, self.line.max(0) + reach
         for kind, density in PER_SQUARE_METRE.items():
             for centre in self.rng.uniform(low, high, (int(density * np.prod(high - low)), 2)):
                 item = random_item(self.rng, kind, centre, self.rng.uniform(0, np.pi), wildness=1)

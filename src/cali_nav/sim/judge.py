@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from cali_nav.geometry.footprint import Footprint
+from cali_nav.geometry.polyline import arc_lengths
 from cali_nav.geometry.pose import Pose
 from cali_nav.planning.status import State, Status
 from cali_nav.sim.obstacles import Obstacles
@@ -36,6 +37,14 @@ class Judge:
     @property
     def time(self) -> float:
         return self.trajectory[-1][0] if self.trajectory else 0.0
+
+    @property
+    def share_done(self) -> float:
+        """Judged by the straight lines through the goals."""
+        start, here = self.scene.start[:2], self.trajectory[-1][1:3] if self.trajectory else None
+        whole = arc_lengths(np.array([start, *self.scene.goals]))[-1]
+        left = arc_lengths(np.array([here or start, *self.scene.goals[self.goals_reached :]]))[-1]
+        return float(max(1 - left / max(whole, 1e-6), 0))
 
     def observe(self, time: float, pose: Pose) -> None:
         if self.ending:

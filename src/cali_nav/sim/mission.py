@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from cali_nav.configuration import Configuration
 from cali_nav.geometry.arrays import Floats, Pixels
 from cali_nav.geometry.camera import Camera
-from cali_nav.perception.classes import Colour
+from cali_nav.perception.classes import CLASSES, colours_for
 from cali_nav.planning.status import State, Status
 from cali_nav.reporting.overlay import draw_arc, with_labels
 from cali_nav.reporting.video import Video
@@ -34,7 +34,7 @@ class Mission:
 class Recording:
     def __init__(self, mission: Mission, video: Video | None = None) -> None:
         self.judge = Judge(mission.scene, mission.robot.footprint)
-        self.video = video
+        self.video, self.classes = video, tuple[str, ...](CLASSES)
         self.events: list[tuple[float, Status]] = []
         self.latencies: list[tuple[float, float]] = []
         """Mission time, and the wall-clock seconds from a frame to its command."""
@@ -53,11 +53,10 @@ class Recording:
         self,
         rgb: Pixels | None,
         labels: Pixels,
-        colours: tuple[Colour, ...],
         camera: Camera,
         arc: Floats,
     ) -> None:
         if self.video and self.video.is_due(self.judge.time):
-            picture = with_labels(rgb, labels, colours, opacity=0.3)
+            picture = with_labels(rgb, labels, colours_for(self.classes), opacity=0.3)
             draw_arc(picture, camera, arc[:, :2])
             self.video.add(picture, self.judge.time)

@@ -8,7 +8,7 @@ from cali_nav.geometry.arrays import Floats
 from cali_nav.geometry.footprint import Footprint
 from cali_nav.geometry.polyline import distance_to_segments
 from cali_nav.geometry.pose import Pose
-from cali_nav.sim.scene import Scene
+from cali_nav.sim.scene import Disc, Scene
 
 LOG_STEP = 0.02
 """Spacing (m) of the discs that stand for a log; their outline is right to a millimetre."""
@@ -23,9 +23,14 @@ class Obstacles:
     kinds: tuple[str, ...]
 
     @classmethod
-    def of(cls, scene: Scene) -> "Obstacles":
-        groups = {"trunk": scene.trunks, "rock": scene.rocks, "bush": scene.bushes}
-        discs = [(kind, *item[:3]) for kind, items in groups.items() for item in items]
+    def of(cls, scene: Scene, people: tuple[Disc, ...] = ()) -> "Obstacles":
+        groups: dict[str, tuple[tuple[float, ...], ...]] = {
+            "trunk": scene.trunks,
+            "rock": scene.rocks,
+            "bush": scene.bushes,
+            "person": people,
+        }
+        discs = [(kind, x, y, r) for kind, items in groups.items() for x, y, r, *_ in items]
         discs += [("water", *puddle) for puddle in scene.water]
         for x1, y1, x2, y2, radius in scene.logs:
             count = int(np.hypot(x2 - x1, y2 - y1) / LOG_STEP) + 2

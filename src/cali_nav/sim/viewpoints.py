@@ -6,8 +6,10 @@ import numpy as np
 
 from cali_nav.geometry.arrays import Floats
 from cali_nav.geometry.polyline import arc_lengths, points_along
+from cali_nav.sim import people
 from cali_nav.sim.obstacles import Obstacles
 from cali_nav.sim.scene import Scene
+from cali_nav.sim.scenery.relief import ground_height
 
 CLOSE_UP_SHARE = 0.5
 
@@ -24,7 +26,8 @@ class Viewpoint:
 
 def choose_viewpoints(scene: Scene, rng: np.random.Generator, count: int) -> list[Viewpoint]:
     """Views along the trail and close-ups of each kind of obstacle, from robots of all heights."""
-    obstacles = Obstacles.of(scene)
+    standing = tuple((x, y, people.RADIUS) for x, y, *_ in scene.people)
+    obstacles = Obstacles.of(scene, standing)
     low, high = scene.bounds()
     views: list[Viewpoint] = []
     while len(views) < count:
@@ -34,7 +37,8 @@ def choose_viewpoints(scene: Scene, rng: np.random.Generator, count: int) -> lis
             continue
         height = 0.15 * 9 ** (rng.random() ** 2)
         tilt = rng.uniform(-0.06, 0.06) + rng.random() * min(height - 0.1, 0.5)
-        views.append(Viewpoint(place[0], place[1], height, rng.normal(0, 0.03), tilt, yaw))
+        level = float(ground_height(scene, place))
+        views.append(Viewpoint(place[0], place[1], level + height, rng.normal(0, 0.03), tilt, yaw))
     return views
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from cali_nav.geometry.arrays import Pixels
-from cali_nav.geometry.pose import roll_pitch_yaw
+from cali_nav.geometry.pose import Pose, roll_pitch_yaw
 
 
 def stamp_of(message: Any) -> float:
@@ -18,3 +18,12 @@ def pixels_of(image: Any) -> Pixels:
 
 def angles_of(orientation: Any) -> tuple[float, float, float]:
     return roll_pitch_yaw(orientation.x, orientation.y, orientation.z, orientation.w)
+
+
+def pose_of(odometry: Any) -> Pose:
+    position = odometry.pose.position
+    return Pose(position.x, position.y, angles_of(odometry.pose.orientation)[2])
+
+
+def vector_of(vector: Any) -> tuple[float, float, float]:
+    return vector.x, vector.y, vector.z

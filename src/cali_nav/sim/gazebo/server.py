@@ -64,7 +64,7 @@ class Server:
 
 
 @contextmanager
-def gazebo_server(world: Path) -> Iterator[Server]:
+def gazebo_server(world: Path, seed: int = 0) -> Iterator[Server]:
     """Starts `world` paused."""
     partition = f"cali_nav_{uuid.uuid4().hex}"
     environment = os.environ | {"GZ_IP": "127.0.0.1", "GZ_PARTITION": partition}
@@ -72,7 +72,12 @@ def gazebo_server(world: Path) -> Iterator[Server]:
     # Python that Gazebo embeds would try to restart itself.
     if "_ROS_WHEELS_BOOTSTRAP_COMPLETE" in environment:
         environment.pop("LD_LIBRARY_PATH", None)
-    command: list[str | Path] = [_server_program(), "--headless-rendering", world]
+    command: list[str | Path] = [
+        _server_program(),
+        "--headless-rendering",
+        f"--seed={seed + 1}",
+        world,
+    ]
     log = world.with_suffix(".log")
     # It has nothing to save, and can hang in its own shutdown.
     with log.open("w") as output, child(command, environment, output, signal.SIGKILL) as process:

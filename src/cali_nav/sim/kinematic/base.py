@@ -40,25 +40,26 @@ class Base:
         self._limits, self._disturbances = limits, disturbances
         self.pose, self.roll, self.pitch = start, 0.0, 0.0
         self.odometry = Odometry(0.0, Pose(), STOP)
-        self._wheels = self._command = STOP
+        self._wheels = self.command = STOP
         self._commanded_at = 0.0
         spreads = disturbances.drift * np.array([WHEEL_SCALE_ERROR, GYRO_SCALE_ERROR, GYRO_BIAS])
         self._wheel_error, self._gyro_error, self._gyro_bias = rng.normal(0, spreads).tolist()
         self._ground, self._bumps = _Wander(rng, 3, memory=0.5), _Wander(rng, 4, memory=0.15)
 
-    def command(self, velocity: Velocity, time: float) -> None:
-        self._command, self._commanded_at = velocity, time
+    def receive(self, velocity: Velocity, time: float) -> None:
+        self.command, self._commanded_at = velocity, time
 
     def advance(self, time: float) -> None:
         elapsed, slip = time - self.odometry.stamp, self._disturbances.slip
         expired = time - self._commanded_at > self._limits.command_timeout
-        self._wheels = ramp(self._wheels, STOP if expired else self._command, self._limits, elapsed)
+        self._wheels = ramp(self._wheels, STOP if expired else self.command, self._limits, elapsed)
         speed, turn_rate = self._wheels.speed, self._wheels.turn_rate
         distance = (abs(speed) + 0.1 * abs(turn_rate)) * elapsed
         along, about, aside = (slip * SLIP * value for value in self._ground.advance(distance))
         true = Velocity(speed * (1 - abs(along)), turn_rate * (1 - slip * TURN_LOSS + about))
-        skid = self.pose.moved(true, elapsed).to_world(np.array([0, aside * distance]))
-        self.pose = Pose(*skid.tolist(), self.pose.moved(true, elapsed).yaw)
+        rolled = self.pose.moved(true, elapsed)
+        x, y = rolled.to_world(np.array([0, aside * distance])).tolist()
+        self.pose = Pose(x, y, rolled.yaw)
 
         wobble = self._disturbances.wobble * WOBBLE
         self.roll, self.pitch, *missed = (wobble * value for value in self._bumps.advance(distance))

@@ -6,7 +6,7 @@ import numpy as np
 
 from cali_nav.geometry.arrays import Pixels
 from cali_nav.geometry.camera import Camera
-from cali_nav.perception.classes import CLASSES, colours_for
+from cali_nav.perception.classes import CLASSES
 from cali_nav.perception.cost_image import build_costs
 from cali_nav.planning.guard import Guard, Moment
 from cali_nav.planning.missions import Waypoints
@@ -54,7 +54,7 @@ class KinematicEngine:
             self._in_flight = self.camera.capture(self.base, judge.crowd.positions)
         verdict = self.guard.decide(Moment(now, now))
         if verdict.command:
-            self.base.command(verdict.command, now)
+            self.base.receive(verdict.command, now)
         self.recording.note_status(verdict.status or self._status)
         self._ticks += 1
 
@@ -65,4 +65,4 @@ class KinematicEngine:
         self.recording.note_latency(clock.perf_counter() - began)
         self.guard.propose(plan.command, Moment(now, now))
         self._status = plan.status
-        self.recording.film(None, labels, colours_for(CLASSES), self._believed_camera, plan.arc)
+        self.recording.film(None, labels, self._believed_camera, plan.arc)

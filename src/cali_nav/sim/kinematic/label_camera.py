@@ -13,9 +13,9 @@ from cali_nav.sim.kinematic.disturbances import Disturbances
 from cali_nav.sim.kinematic.painter import Painter
 from cali_nav.sim.scene import Scene
 
-SIZE = (200, 150)
+SIZE = (320, 240)
 TILT_ERROR, HEIGHT_ERROR = math.radians(1.0), 0.03
-EDGE_JITTER = 1.0
+EDGE_JITTER = 1.5
 MISSED_SHARE = 0.02
 BLOTS_PER_FRAME = 0.2
 DROPPED_SHARE, OUTAGE_SHARE, OUTAGE_FRAMES = 0.1, 0.003, 8
@@ -48,8 +48,8 @@ class LabelCamera:
         rng = self._rng
         for label in (OBSTACLE, GRASS):
             for x, y in rng.integers(SIZE, size=(rng.poisson(noise * BLOTS_PER_FRAME), 2)).tolist():
-                cv2.circle(labels, (x, y), int(rng.integers(2, 7)), label, -1)
+                cv2.circle(labels, (x, y), int(rng.integers(3, 11)), label, -1)
         jitter = cv2.resize(rng.normal(0, noise * EDGE_JITTER, (9, 12, 2)).astype(np.float32), SIZE)
         return cv2.remap(
             labels, self._pixels + jitter, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
-        )  # type: ignore[call-overload]
+        )

@@ -13,6 +13,7 @@ from cali_nav.sim.scenery import growth, land
 from cali_nav.sim.scenery.light_map import light_map
 from cali_nav.sim.scenery.look import Look
 from cali_nav.sim.scenery.mesh import Mesh, merge, write_glb
+from cali_nav.sim.scenery.relief import draped, ground_height
 from cali_nav.sim.scenery.textures import MATERIALS, Material
 
 MARGIN = 3.0
@@ -30,10 +31,19 @@ class Visual:
 
 
 @dataclass(frozen=True)
+class Model:
+    name: str
+    place: tuple[float, float, float]
+    visuals: list[Visual]
+
+
+@dataclass(frozen=True)
 class Scenery:
     look: Look
-    visuals: list[Visual]
+    models: list[Model]
+    """The forest, then each person."""
     light_map: Path
+    ground: Path
 
 
 def build_scenery(scene: Scene, folder: Path) -> Scenery:
@@ -41,27 +51,34 @@ def build_scenery(scene: Scene, folder: Path) -> Scenery:
     look = Look.choose(scene.season, rng)
     low, high = scene.bounds()
     low, high = low - MARGIN, high + MARGIN
-    meshes = _grow(scene, rng, low, high)
+    floor = land.floor(low, high, uneven=scene.relief > 0)
+    meshes = [floor, *_grow(scene, rng, low, high)]
 
-    def save(name: str, pixels: Floats) -> Path:
+    def save_texture(name: str, pixels: Floats) -> Path:
         Image.fromarray(pixels).save(folder / f"{name}.png", compress_level=0)
         return folder / f"{name}.png"
 
-    textures = {name: save(name, kind.paint(look, rng)) for name, kind in MATERIALS.items()}
+    def save_mesh(name: str, mesh: Mesh) -> Visual:
+        path = folder / f"{name}.glb"
+        write_glb(path, mesh, light_uv=(mesh.vertices[:, :2] - low) / (high - low))
+        return Visual(path, textures[mesh.material], MATERIALS[mesh.material])
+
+    textures = {name: save_texture(name, kind.paint(look, rng)) for name, kind in MATERIALS.items()}
     patches = defaultdict(list)
     for mesh in meshes:
         column, row = ((mesh.vertices[0, :2] - low) // PATCH).astype(int)
         patches[f"{mesh.material}_{column}_{row}"].append(mesh)
-    visuals = []
-    for name, members in patches.items():
-        mesh, path = merge(members), folder / f"{name}.glb"
-        write_glb(path, mesh, light_uv=(mesh.vertices[:, :2] - low) / (high - low))
-        visuals.append(Visual(path, textures[mesh.material], MATERIALS[mesh.material]))
-    return Scenery(look, visuals, save("light", light_map(look, rng, meshes, low, high)))
+    visuals = [save_mesh(name, draped(scene, merge(members))) for name, members in patches.items()]
+    models = [Model("forest", (0, 0, 0), visuals)]
+    for index, (x, y, *_) in enumerate(scene.people):
+        name, height = f"person_{index}", float(ground_height(scene, np.array([x, y])))
+        models.append(Model(name, (x, y, height), [save_mesh(name, merge(growth.person(rng)))]))
+    light = save_texture("light", light_map(look, rng, meshes, low, high))
+    return Scenery(look, models, light, ground=visuals[0].mesh)
 
 
 def _grow(scene: Scene, rng: np.random.Generator, low: Floats, high: Floats) -> list[Mesh]:
-    meshes = [land.floor(low, high), *land.surroundings(low, high)]
+    meshes = land.surroundings(low, high)
     meshes += [land.trail(rng, trail) for trail in scene.trails]
     meshes += [land.puddle(rng, puddle) for puddle in scene.water]
     meshes += land.grass(rng, scene, low, high)

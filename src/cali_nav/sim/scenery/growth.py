@@ -1,4 +1,6 @@
-"""Meshes of trees, bushes, rocks and logs. Near the ground each fills its outline in the scene."""
+"""Meshes of trees, bushes, rocks, logs and people. Each fills its outline in the scene."""
+
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -6,6 +8,7 @@ from numpy.random import Generator
 from cali_nav.geometry.arrays import Floats
 from cali_nav.sim.scene import Disc, Log, Mound, Season
 from cali_nav.sim.scenery.mesh import Mesh, polygons, sheet, unit
+from cali_nav.sim.scenery.textures import CLOTH_PATCHES
 
 UP = np.array([0.0, 0.0, 1.0])
 LOG_AXIS_HEIGHT = 0.35
@@ -75,6 +78,25 @@ def log(rng: Generator, fallen: Log) -> list[Mesh]:
     stub = unit(end - start + (1e-6, 0, 0)) * radius
     spine = np.array([start - stub, start - 0.6 * stub, start, end, end + 0.6 * stub, end + stub])
     return [_tube(rng, "deadwood", spine, radius * np.array([0.1, 0.8, 1, 1, 0.8, 0.1]), 10)]
+
+
+def person(rng: Generator) -> list[Mesh]:
+    """Standing at the origin. Each part takes its colour from one patch of the cloth texture."""
+    stance = _around(np.array(rng.uniform(0, np.pi)))
+
+    def limb(patch: Floats, aside: float, levels: list[float], radii: list[float]) -> Mesh:
+        spine = aside * stance + UP * np.array(levels)[:, None]
+        mesh = _tube(rng, "cloth", spine, np.array(radii), sides=8)
+        return replace(mesh, uv=(patch + 0.2 + 0.6 * (mesh.uv % 1)) / CLOTH_PATCHES)
+
+    boots, trousers, coat, head = rng.integers(CLOTH_PATCHES, size=(4, 2))
+    parts = [limb(coat, 0, [0.8, 0.85, 1.4, 1.48], [0.02, 0.17, 0.19, 0.04])]
+    parts.append(limb(head, 0, [1.46, 1.53, 1.64, 1.7], [0.04, 0.09, 0.09, 0.02]))
+    for side in (-1, 1):
+        parts.append(limb(boots, 0.1 * side, [0, 0.06, 0.17], [0.1, 0.09, 0.055]))
+        parts.append(limb(trousers, 0.1 * side, [0.14, 0.5, 0.9], [0.065, 0.075, 0.095]))
+        parts.append(limb(coat, 0.22 * side, [0.8, 1.35, 1.42], [0.035, 0.055, 0.02]))
+    return parts
 
 
 def _around(angles: Floats) -> Floats:

@@ -14,9 +14,11 @@ TILE = 2.2
 UNLIT = np.array([0.0, 0.0, -1.0])
 
 
-def floor(low: Floats, high: Floats) -> Mesh:
-    lattice = np.stack(np.meshgrid(*np.linspace(low, high, 12).T), axis=-1)
-    return sheet("floor", _lifted(lattice, 0), UNLIT, lattice / TILE)
+def floor(low: Floats, high: Floats, uneven: bool) -> Mesh:
+    counts = ((high - low) / (0.45 if uneven else 5)).astype(int) + 2
+    lattice = np.stack(np.meshgrid(*map(np.linspace, low, high, counts)), axis=-1)
+    # Sunk a little where it is uneven, or its flat facets would poke through the trail.
+    return sheet("floor", _lifted(lattice, -0.003 * uneven), UNLIT, lattice / TILE)
 
 
 def trail(rng: Generator, path: Trail) -> Mesh:
@@ -28,7 +30,7 @@ def trail(rng: Generator, path: Trail) -> Mesh:
         points_along(line, along) + side * right * (path.width / 2 + _ragged(rng, along))[:, None]
         for side in (-1, 1)
     ]
-    lattice = np.stack(edges, axis=1)
+    lattice = np.linspace(edges[0], edges[1], 5, axis=1)
     return sheet("dirt", _lifted(lattice, 0.002), UNLIT, lattice / TILE)
 
 
@@ -38,7 +40,7 @@ def puddle(rng: Generator, disc: Disc) -> Mesh:
     reach = disc[2] * (1 + 0.03 * (bays - np.min(bays)))
     shore = np.column_stack([np.cos(angles), np.sin(angles)]) * reach[:, None]
     outline = np.vstack([(0, 0), shore, shore[0]]) + disc[:2]
-    return polygons("water", _lifted(outline, 0.004)[None], UNLIT, outline / 1.5)
+    return polygons("water", _lifted(outline, 0.006)[None], UNLIT, outline / 1.5)
 
 
 def grass(rng: Generator, scene: Scene, low: Floats, high: Floats) -> list[Mesh]:
@@ -57,7 +59,7 @@ def grass(rng: Generator, scene: Scene, low: Floats, high: Floats) -> list[Mesh]
 def surroundings(low: Floats, high: Floats) -> list[Mesh]:
     """A wall of distant forest at the floor's edge, and the sky above it."""
     corners = np.array([low, (low[0], high[1]), high, (high[0], low[1]), low])
-    wall = np.stack([_lifted(corners, -0.05), _lifted(corners, 8.5)])
+    wall = np.stack([_lifted(corners, -0.8), _lifted(corners, 8.5)])
     uv = np.stack(np.meshgrid(arc_lengths(corners) / 20, [0.995, 0.005]), axis=-1)
     turn, rise = np.meshgrid(np.linspace(0, -2 * np.pi, 17), np.linspace(0, np.pi / 2, 5))
     dome = np.stack([np.cos(turn) * np.cos(rise), np.sin(turn) * np.cos(rise), np.sin(rise)], -1)

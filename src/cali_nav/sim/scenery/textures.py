@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -12,6 +13,7 @@ from cali_nav.perception import classes
 from cali_nav.sim.scenery.brushes import BLADE, LEAF, PEBBLE, noise, stamp, to_pixels
 from cali_nav.sim.scenery.look import Look
 
+CLOTH_PATCHES = 8
 SNOW = np.array([232, 237, 245], np.float32)
 
 
@@ -89,7 +91,7 @@ def _stone(look: Look, rng: Generator) -> Pixels:
     return to_pixels(_blend(stone, _mottled(look, rng, "moss", 256), patches - 0.6))
 
 
-def _spray(look: Look, rng: Generator, palette: str, count: int) -> Pixels:
+def _spray(palette: str, count: int, look: Look, rng: Generator) -> Pixels:
     """A round spray of leaves or needles on a clear background."""
     backing = [*look.palettes[palette][1], 0]
     canvas = to_pixels(np.full((256, 256, 4), backing))
@@ -111,6 +113,16 @@ def _thicket(look: Look, rng: Generator) -> Pixels:
     canvas = to_pixels(_mottled(look, rng, "leaves", 256) * 0.3)
     stamp(canvas, rng, LEAF, look.colours("leaves", rng.random(900) * 0.7) * 0.8, (4, 9))
     return canvas
+
+
+def _cloth(look: Look, rng: Generator) -> Pixels:
+    colours = (
+        230
+        * rng.random((CLOTH_PATCHES, CLOTH_PATCHES, 1))
+        * rng.uniform(0.25, 1, (CLOTH_PATCHES, CLOTH_PATCHES, 3))
+    )
+    patches = cv2.resize(colours, (256, 256), interpolation=cv2.INTER_NEAREST)
+    return to_pixels(patches * (1 + 0.1 * noise(rng, (256, 256), 8))[..., None])
 
 
 def _horizon(look: Look, rng: Generator) -> Pixels:
@@ -164,8 +176,9 @@ MATERIALS = {
     "deadwood": Material(_bark, classes.OBSTACLE),
     "stone": Material(_stone, classes.OBSTACLE),
     "thicket": Material(_thicket, classes.VEGETATION),
-    "leaves": Material(lambda *a: _spray(*a, "leaves", 170), classes.VEGETATION, leafy=True),
-    "needles": Material(lambda *a: _spray(*a, "needles", 520), classes.VEGETATION, leafy=True),
+    "leaves": Material(partial(_spray, "leaves", 170), classes.VEGETATION, leafy=True),
+    "needles": Material(partial(_spray, "needles", 520), classes.VEGETATION, leafy=True),
+    "cloth": Material(_cloth, classes.OBSTACLE),
     "horizon": Material(_horizon, classes.VEGETATION, "glow"),
     "sky": Material(_sky, classes.SKY, "glow"),
 }

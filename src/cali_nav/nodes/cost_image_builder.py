@@ -1,0 +1,45 @@
+"""The cost_image_builder node."""
+
+from diagnostic_msgs.msg import DiagnosticStatus
+from sensor_msgs.msg import Image
+
+from cali_nav.errors import InputError
+from cali_nav.nodes import topics
+from cali_nav.nodes.class_table import ClassTable
+from cali_nav.nodes.image_pair import ImagePair
+from cali_nav.nodes.messages import from_image, seconds, to_image
+from cali_nav.nodes.stack_node import StackNode
+from cali_nav.perception.cost_image import BLOCKED, build_costs
+from cali_nav.perception.settings import CostSettings
+
+
+class CostImageBuilder(StackNode[CostSettings]):
+    """Turns each label image into the cost image that the planner reads."""
+
+    def connect(self) -> None:
+        self._terrain = self.publisher(topics.TERRAIN_IMAGE)
+        self._costs = self.publisher(topics.COST_IMAGE)
+        self._table: ClassTable | None = None
+        self.subscribe(topics.CLASSES, self._on_classes)
+        ImagePair(self, topics.LABELS, topics.CONFIDENCE, self._on_labels)
+
+    def _on_classes(self, message: DiagnosticStatus) -> None:
+        self._table = ClassTable.from_message(message)
+        for name in self._table.classes:
+            self._live.declare(f"class_costs.{name}", BLOCKED)
+
+    def _on_labels(self, labels: Image, confidence: Image | None) -> None:
+        if self._table is None or seconds(labels.header.stamp) < self._table.first_stamp:
+            self.set_fault(f"waiting for the model's class table on {topics.CLASSES.name}")
+            return
+        try:
+            certainty = confidence and from_image(confidence, "mono8")
+            costs = build_costs(
+                from_image(labels, "mono8"), certainty, self._table.classes, self.settings
+            )
+        except InputError as error:
+            self.set_fault(str(error))
+            return
+        self._terrain.publish(to_image(costs.terrain, labels.header))
+        self._costs.publish(to_image(costs.image, labels.header))
+        self.set_fault(None)

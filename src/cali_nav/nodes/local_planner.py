@@ -1,0 +1,165 @@
+"""The local_planner node."""
+
+import math
+from typing import Any
+
+import numpy as np
+from geometry_msgs.msg import PoseStamped, TwistStamped
+from nav_msgs.msg import Odometry, Path
+from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import Bool, Header, String
+from std_srvs.srv import Trigger
+
+from cali_nav.errors import InputError
+from cali_nav.geometry.arrays import Floats
+from cali_nav.geometry.pose import Pose
+from cali_nav.nodes import messages, topics
+from cali_nav.nodes.image_pair import ImagePair
+from cali_nav.nodes.stack_node import StackNode
+from cali_nav.perception.cost_image import Costs
+from cali_nav.planning.missions import TrailFollowing, Waypoints
+from cali_nav.planning.navigator import Frame, Navigator
+from cali_nav.planning.odometry import LostError
+from cali_nav.planning.settings import GUARD_TIMEOUT, PlannerSettings
+from cali_nav.planning.status import Plan, State, Status, stand
+
+MAP_PERIOD = 0.5
+
+
+class LocalPlanner(StackNode[PlannerSettings]):
+    """Answers each cost image with a command."""
+
+    def prepare(self) -> None:
+        self._navigator = Navigator(self.robot, self.settings)
+
+    def adopt(self, settings: PlannerSettings) -> None:
+        self._navigator.configure(settings)
+
+    def connect(self) -> None:
+        # The robot may have been moved while we were not watching.
+        self.prepare()
+        self._planned, self._status = (
+            self.publisher(topics.PLANNED),
+            self.publisher(topics.PLANNER_STATUS),
+        )
+        self._arc, self._route = self.publisher(topics.LOCAL_PLAN), self.publisher(topics.ROUTE)
+        self._map, self._disarm = self.publisher(topics.GROUND_MAP), self.publisher(topics.DISARM)
+        self._frame_at, self._body_frame = -math.inf, "base_link"
+        self._disarm_reason: str | None = None
+        self._last_change: Header | None = None
+        self._picture_changed, self._guard_is_armed = True, False
+        self._lens_fault: str | None = None
+        self.subscribe(topics.ARMED, self._on_armed)
+        self.subscribe(topics.ODOM, self._on_odometry)
+        self.subscribe(topics.CAMERA_INFO, self._on_camera_info)
+        self.subscribe(topics.GOAL, self._on_goal)
+        self.subscribe(topics.WAYPOINTS, self._on_waypoints)
+        self.subscribe(topics.LAST_CHANGE, self._on_last_change)
+        ImagePair(self, topics.COST_IMAGE, topics.TERRAIN_IMAGE, self._on_costs)
+        self.serve(Trigger, topics.CANCEL, self._cancel)
+        self.serve(Trigger, topics.FOLLOW_TRAIL, self._follow_trail)
+        self.every(0.1, self._keep_watch)
+        self.every(MAP_PERIOD, self._show_memory)
+
+    def disconnect(self) -> None:
+        self._planned.publish(TwistStamped(header=Header(stamp=self.get_clock().now().to_msg())))
+
+    def _on_armed(self, armed: Bool, info: dict[str, Any]) -> None:
+        # An arming from before we began vouched for ground that the robot may since have left.
+        stale = armed.data and info["source_timestamp"] * 1e-9 < self.activated_at
+        self._disarm_reason = "the planner restarted" if stale else None
+        self._guard_is_armed = armed.data
+        self._navigator.set_armed(armed.data and not stale)
+
+    def _on_odometry(self, message: Odometry) -> None:
+        self._body_frame = messages.frame_name(message.child_frame_id) or self._body_frame
+        try:
+            self._navigator.add_odometry(messages.from_odometry(message), self.now())
+        except LostError as error:
+            self._disarm_reason = str(error)
+            self._keep_watch()
+
+    def _on_camera_info(self, info: CameraInfo) -> None:
+        try:
+            lens, self._lens_fault = messages.from_camera_info(info), None
+        except InputError as error:
+            lens, self._lens_fault = None, str(error)
+        self._navigator.calibrate(lens)
+
+    def _on_goal(self, goal: PoseStamped) -> None:
+        self._start(messages.positions_of([goal]), goal.header)
+
+    def _on_waypoints(self, path: Path) -> None:
+        if path.poses:
+            self._start(messages.positions_of(path.poses), path.header)
+        else:
+            self._navigator.cancel()
+
+    def _start(self, goals: Floats, header: Header) -> None:
+        frame, latest = messages.frame_name(header.frame_id), self._navigator.odometry.latest
+        if latest and frame == self._body_frame:
+            goals, frame = latest.pose.to_world(goals), latest.frame
+        self._navigator.start(Waypoints(goals, frame))
+
+    def _cancel(self, _: Trigger.Request) -> str:
+        self._navigator.cancel()
+        return "The mission is cancelled."
+
+    def _follow_trail(self, _: Trigger.Request) -> str:
+        self._navigator.start(TrailFollowing())
+        return "Following the trail."
+
+    def _on_last_change(self, header: Header) -> None:
+        self._picture_changed, self._last_change = header != self._last_change, header
+
+    def _on_costs(self, image: Image, terrain: Image | None) -> None:
+        self._frame_at = self.now()
+        try:
+            if self._lens_fault:
+                raise InputError(self._lens_fault)
+            costs = Costs(*(messages.from_image(m, "32FC1") for m in (image, terrain or image)))
+            frame = Frame(messages.seconds(image.header.stamp), costs, self._picture_changed)
+            plan = self._navigator.plan(frame, self._frame_at)
+        except InputError as error:
+            plan = stand(State.STOPPED, str(error))
+        if self._disarm_reason:
+            plan = stand(State.STOPPED, self._disarm_reason)
+        header = Header(stamp=image.header.stamp, frame_id=self._body_frame)
+        self._planned.publish(TwistStamped(header=header, twist=messages.to_twist(plan.command)))
+        self._tell(plan.status)
+        self._show_arc(plan, image.header)
+
+    def _keep_watch(self) -> None:
+        """Says why nothing is planned when no frames come, and repeats a demand to disarm."""
+        if self._disarm_reason:
+            self._disarm.publish(String(data=self._disarm_reason))
+            self._disarm_reason = self._disarm_reason if self._guard_is_armed else None
+        if not 0 <= self.now() - self._frame_at < GUARD_TIMEOUT:
+            self._tell(Status(State.STOPPED, "no frame of camera/image_raw is reaching cost_image"))
+
+    def _tell(self, status: Status) -> None:
+        self._status.publish(messages.to_status(status))
+        if self._navigator.odometry.latest:
+            self.figures["clock offset (s)"] = f"{self._navigator.odometry.clock_offset:.2f}"
+
+    def _show_arc(self, plan: Plan, frame: Header) -> None:
+        latest = self._navigator.odometry.latest
+        if latest and self._arc.get_subscription_count():
+            body, points = latest.pose, latest.pose.to_world(plan.arc[:, :2])
+            arc = [
+                Pose(x, y, body.yaw + yaw)
+                for (x, y), yaw in zip(points, plan.arc[:, 2], strict=True)
+            ]
+            self._arc.publish(
+                messages.to_path([body, *arc], Header(stamp=frame.stamp, frame_id=latest.frame))
+            )
+
+    def _show_memory(self) -> None:
+        if latest := self._navigator.odometry.latest:
+            header = Header(stamp=messages.to_stamp(latest.stamp), frame_id=latest.frame)
+            if self._map.get_subscription_count():
+                self._map.publish(messages.to_grid(self._navigator.memory, header))
+            if self._route.get_subscription_count():
+                route = self._navigator.route
+                points = np.zeros((0, 2)) if route is None else route[::3]
+                self._route.publish(messages.to_path((Pose(x, y) for x, y in points), header))

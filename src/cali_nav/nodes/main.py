@@ -1,0 +1,74 @@
+"""The program that runs one or more of the stack's nodes."""
+
+import argparse
+import importlib
+import sys
+from pathlib import Path
+
+from rclpy.utilities import remove_ros_args
+
+from cali_nav.configuration import NODES, load_configuration
+from cali_nav.errors import InputError
+from cali_nav.nodes.command_guard import CommandGuard
+from cali_nav.nodes.spinning import ros_executor
+from cali_nav.nodes.stack_node import StackNode
+from cali_nav.processes import stop_requests
+from cali_nav.robot import DEFAULT_ROBOT, load_robot
+from cali_nav.tuning import keep_freed_memory, use_one_opencv_thread
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("nodes", nargs="+", choices=NODES)
+    parser.add_argument("--robot", default=DEFAULT_ROBOT)
+    parser.add_argument("--params", type=Path)
+    parser.add_argument("--model")
+    parser.add_argument("--unconfigured", action="store_true", help="wait for a lifecycle manager")
+    parser.add_argument("--armed", action="store_true", help="the guard arms once the planner runs")
+    arguments = parser.parse_args(remove_ros_args()[1:])
+    try:
+        _run(arguments)
+    except InputError as error:
+        print(f"{', '.join(arguments.nodes)}: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    stop = stop_requests()
+    keep_freed_memory()
+    use_one_opencv_thread()
+    robot, configuration = load_robot(arguments.robot), load_configuration(arguments.params)
+    if arguments.model:
+        configuration = configuration.with_values("segmenter", {"model": arguments.model})
+    with ros_executor() as executor:
+        nodes = [
+            _kind_of(name)(name, robot, getattr(configuration, name)) for name in arguments.nodes
+        ]
+        try:
+            for node in nodes:
+                executor.add_node(node)
+                if isinstance(node, CommandGuard):
+                    node.arms_itself = arguments.armed
+                # A node that fails to configure has said why, and waits for a mended parameter.
+                if not arguments.unconfigured:
+                    node.trigger_configure()
+                if node.state == "inactive":
+                    node.trigger_activate()
+            while not stop.is_set():
+                executor.spin_once(timeout_sec=0.2)
+        finally:
+            for node in reversed(nodes):
+                if node.state == "active":
+                    node.trigger_deactivate()
+
+
+def _kind_of(name: str) -> type[StackNode]:
+    """Imported by name, so that the guard's process does not load ONNX Runtime."""
+    module = importlib.import_module(f"cali_nav.nodes.{name}")
+    kind: type[StackNode] = getattr(module, name.title().replace("_", ""))
+    return kind
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,160 @@
+"""Between ROS messages and the core's own types."""
+
+import array
+from collections.abc import Iterable
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from diagnostic_msgs.msg import DiagnosticStatus, KeyValue
+from geometry_msgs import msg as geometry
+from nav_msgs import msg as nav
+from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import Header
+
+from cali_nav.errors import InputError
+from cali_nav.geometry.arrays import Floats
+from cali_nav.geometry.camera import Lens
+from cali_nav.geometry.pose import Pose, Velocity, quaternion, roll_pitch_yaw
+from cali_nav.planning.memory import CELL, GroundMemory
+from cali_nav.planning.odometry import Odometry
+from cali_nav.planning.status import State, Status
+
+_ENCODINGS = {("uint8", 2): "mono8", ("float32", 2): "32FC1", ("uint8", 3): "rgb8"}
+_LEVELS = {
+    DiagnosticStatus.WARN: (State.WAITING, State.RECOVERING, State.DISARMED, State.TELEOPERATED),
+    DiagnosticStatus.ERROR: (State.BLOCKED, State.STUCK, State.STOPPED, State.EMERGENCY_STOP),
+}
+
+
+def seconds(stamp: Time) -> float:
+    return float(stamp.sec + stamp.nanosec * 1e-9)
+
+
+def to_stamp(time: float) -> Time:
+    whole, nanoseconds = divmod(round(time * 1e9), 10**9)
+    return Time(sec=whole, nanosec=nanoseconds)
+
+
+def frame_name(name: str) -> str:
+    """ROS 1 writes `/odom` for the frame that ROS 2 calls `odom`."""
+    return name.lstrip("/")
+
+
+def to_image(pixels: Floats, header: Header) -> Image:
+    height, width = pixels.shape[:2]
+    encoding = _ENCODINGS[pixels.dtype.name, pixels.ndim]
+    image = Image(header=header, height=height, width=width, encoding=encoding)
+    # Any other kind of sequence would be checked byte by byte.
+    image.step, image.data = pixels[0].nbytes, array.array("B", pixels.tobytes())
+    return image
+
+
+def from_image(image: Image, encoding: str) -> Floats:
+    """The pixels of one of the stack's own single-channel images."""
+    dtype = np.dtype(next(kind for (kind, _), name in _ENCODINGS.items() if name == encoding))
+    size = image.height * image.width * dtype.itemsize
+    if image.encoding != encoding or len(image.data) != size or size == 0:
+        raise InputError(
+            f"An image of {len(image.data)} bytes, marked as {image.width}×{image.height} "
+            f"{image.encoding}, arrived where {encoding} without padding belongs."
+        )
+    return np.frombuffer(image.data, dtype).reshape(image.height, image.width)
+
+
+def from_camera_info(info: CameraInfo) -> Lens:
+    distortion = tuple(info.d) if any(info.d) else ()
+    if distortion and info.distortion_model not in ("", "plumb_bob", "rational_polynomial"):
+        raise InputError(
+            f"camera_info has the distortion model '{info.distortion_model}'. "
+            "Calibrate with plumb_bob or rational_polynomial, or use the rectified topics."
+        )
+    fx, _, cx, _, fy, cy, *_ = info.k.tolist()
+    return Lens(info.width, info.height, fx, fy, cx, cy, distortion)
+
+
+def to_camera_info(lens: Lens, header: Header) -> CameraInfo:
+    return CameraInfo(
+        header=header,
+        width=lens.width,
+        height=lens.height,
+        distortion_model="plumb_bob",
+        d=list(lens.distortion) or [0.0] * 5,
+        k=lens.matrix.ravel(),
+        r=np.eye(3).ravel(),
+        p=np.column_stack([lens.matrix, np.zeros(3)]).ravel(),
+    )
+
+
+def to_twist(velocity: Velocity) -> geometry.Twist:
+    twist = geometry.Twist()
+    twist.linear.x, twist.angular.z = float(velocity.speed), float(velocity.turn_rate)
+    return twist
+
+
+def from_twist(twist: geometry.Twist) -> Velocity:
+    return Velocity(twist.linear.x, twist.angular.z)
+
+
+def to_pose(pose: Pose, roll: float = 0, pitch: float = 0) -> geometry.Pose:
+    message = geometry.Pose()
+    message.position.x, message.position.y = float(pose.x), float(pose.y)
+    turn = message.orientation
+    turn.x, turn.y, turn.z, turn.w = quaternion(roll, pitch, pose.yaw)
+    return message
+
+
+def from_pose(message: geometry.Pose) -> tuple[Pose, float, float]:
+    """The pose on the ground, then roll and pitch."""
+    turn = message.orientation
+    roll, pitch, yaw = roll_pitch_yaw(turn.x, turn.y, turn.z, turn.w)
+    return Pose(message.position.x, message.position.y, yaw), roll, pitch
+
+
+def to_odometry(sample: Odometry) -> nav.Odometry:
+    header = Header(stamp=to_stamp(sample.stamp), frame_id=sample.frame)
+    message = nav.Odometry(header=header, child_frame_id="base_link")
+    message.pose.pose = to_pose(sample.pose, sample.roll, sample.pitch)
+    message.twist.twist = to_twist(sample.velocity)
+    return message
+
+
+def from_odometry(message: nav.Odometry) -> Odometry:
+    pose, roll, pitch = from_pose(message.pose.pose)
+    stamp, frame = seconds(message.header.stamp), frame_name(message.header.frame_id)
+    return Odometry(stamp, pose, from_twist(message.twist.twist), roll, pitch, frame)
+
+
+def to_path(poses: Iterable[Pose], header: Header) -> nav.Path:
+    stamped = [geometry.PoseStamped(header=header, pose=to_pose(pose)) for pose in poses]
+    return nav.Path(header=header, poses=stamped)
+
+
+def positions_of(poses: Iterable[geometry.PoseStamped]) -> Floats:
+    return np.array([(item.pose.position.x, item.pose.position.y) for item in poses]).reshape(-1, 2)
+
+
+def to_grid(memory: GroundMemory, header: Header) -> nav.OccupancyGrid:
+    cells = np.where(memory.blocked(), 100, np.where(memory.free(), 99 * memory.terrain, -1))
+    grid = nav.OccupancyGrid(header=header)
+    grid.info.resolution, (grid.info.width, grid.info.height) = CELL, cells.shape
+    grid.info.origin = to_pose(Pose(*memory.origin))
+    grid.data = array.array("b", cells.T.astype(np.int8).tobytes())
+    return grid
+
+
+def to_status(status: Status) -> DiagnosticStatus:
+    levels = (level for level, states in _LEVELS.items() if status.state in states)
+    values = [
+        KeyValue(key="state", value=status.state.value),
+        KeyValue(key="reason", value=status.reason),
+    ]
+    return DiagnosticStatus(
+        level=next(levels, DiagnosticStatus.OK),
+        name=status.state.value,
+        message=status.reason,
+        values=values,
+    )
+
+
+def from_status(message: DiagnosticStatus) -> Status:
+    return Status(State(message.name), message.message)

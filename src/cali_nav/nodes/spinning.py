@@ -1,0 +1,24 @@
+"""ROS for the length of a block, with signals left to us."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+
+@contextmanager
+def ros_executor(
+    arguments: list[str] | None = None, domain: int | None = None
+) -> Iterator[SingleThreadedExecutor]:
+    # rclpy's own handler would end the context before a last zero could be sent.
+    rclpy.init(args=arguments, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
+    executor = SingleThreadedExecutor()
+    try:
+        yield executor
+    finally:
+        for node in executor.get_nodes():
+            node.destroy_node()
+        executor.shutdown()
+        rclpy.shutdown()

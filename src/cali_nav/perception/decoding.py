@@ -1,0 +1,50 @@
+"""Camera messages as RGB. They may come from rclpy or from a bag: only their fields are used."""
+
+import io
+from types import SimpleNamespace
+from typing import Any
+
+import cv2
+import numpy as np
+from rosbags.image.image import ImageError, convert_color, image_to_cvimage, to_cvtype
+
+from cali_nav.datasets.pictures import read_rgb
+from cali_nav.errors import InputError
+from cali_nav.geometry.arrays import Pixels
+
+_PLANAR = ("nv12", "nv21")
+
+
+def decode_raw(image: Any) -> Pixels:
+    encoding, width = image.encoding, image.width
+    if encoding.startswith("mono") or encoding[:1].isdigit():
+        raise InputError(f"The frames are {encoding}: grey, depth or unnamed. Use a colour topic.")
+    try:
+        depth, _, _, channels = to_cvtype(encoding)
+        rows = image.height * 3 // 2 if encoding in _PLANAR else image.height
+        row_bytes = width * channels * depth // 8
+        if not 0 < row_bytes <= image.step or not 0 < rows * image.step <= len(image.data):
+            raise InputError(
+                f"A {width}×{image.height} {encoding} frame has a step of {image.step} and "
+                f"{len(image.data)} bytes, which do not fit. Check the driver's pixel format."
+            )
+        # The library ignores `step`, and takes a planar image for one plane.
+        padded = np.frombuffer(image.data, np.uint8, rows * image.step).reshape(rows, -1)
+        data = np.ascontiguousarray(padded[:, :row_bytes])
+        tight: Any = SimpleNamespace(
+            height=rows,
+            width=width,
+            encoding=encoding,
+            data=data,
+            is_bigendian=image.is_bigendian and depth > 8,
+        )
+        return convert_color(image_to_cvimage(tight), encoding, "rgb8")
+    except (ImageError, cv2.error) as error:
+        raise InputError(f"A {encoding} frame cannot be decoded: {error}") from None
+
+
+def decode_compressed(image: Any) -> Pixels:
+    """The file inside says how it is coded, which is more than `format` reliably does."""
+    if "mono" in image.format or "bayer" in image.format or "Depth" in image.format:
+        raise InputError(f"The frames are '{image.format}'. Use a colour topic.")
+    return read_rgb(io.BytesIO(image.data), allow_grey=False)

@@ -1,0 +1,90 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from cali_nav.cli.main import main
+from cali_nav.paths import DEFAULT_MODEL
+from support.data import write_set
+from support.driving import scene_with
+
+
+def cali(*arguments):
+    return main([str(argument) for argument in arguments])
+
+
+def test_segment_writes_labels_at_the_inputs_size_and_goes_on_past_a_bad_file(
+    colour_model, tmp_path, capsys
+):
+    data, out = write_set(tmp_path / "data"), tmp_path / "out"
+    (data / "images/0 bad.jpg").write_text("not a picture")
+    assert cali("segment", data / "images", "--out", out, "--model", colour_model) == 2
+    assert "0 bad.jpg" in capsys.readouterr().err
+    found, truth = (np.asarray(Image.open(root / "labels/1.png")) for root in (out, data))
+    assert (found == truth).mean() > 0.98
+    assert len(list((out / "overlays").iterdir())) == 2
+    assert (out / "classes.txt").read_text().split() == (data / "classes.txt").read_text().split()
+
+
+def test_segment_never_replaces_drawn_labels_or_one_result_with_another(
+    colour_model, tmp_path, capsys
+):
+    one, other = write_set(tmp_path / "one"), write_set(tmp_path / "other")
+    drawn = (one / "labels/0.png").read_bytes()
+    assert cali("segment", one, "--out", one, "--model", colour_model) == 2
+    assert (one / "labels/0.png").read_bytes() == drawn
+    assert cali("segment", one, other, "--out", tmp_path / "out", "--model", colour_model) == 2
+    assert "would both be labelled" in capsys.readouterr().err
+
+
+def test_the_shipped_model_finds_drivable_ground_on_real_trails(shared, tmp_path):
+    splits = [shared / f"data/ycor/splits/{season}_test.txt" for season in ("summer", "autumn")]
+    assert cali("evaluate", *splits, "--json", tmp_path / "scores.json") == 0
+    assert json.loads((tmp_path / "scores.json").read_text())["drivable_iou"] >= 0.83
+    assert sum(path.stat().st_size for path in DEFAULT_MODEL.parent.iterdir()) < 30e6
+
+
+def test_mission_writes_each_scenes_folder_and_fails_unless_all_are_reached(tmp_path):
+    scene_with([(3, 0)]).save(tmp_path / "<b>open.yaml")
+    scene_with([(30, 0)], time_limit=2).save(tmp_path / "far.yaml")
+    scenes = sorted(tmp_path.glob("*.yaml"))
+    assert cali("mission", "--engine", "kinematic", "--scene", scenes[0], "--out", tmp_path) == 0
+    assert cali("mission", "--engine", "kinematic", "--scene", *scenes, "--out", tmp_path) == 1
+    outcomes = [
+        json.loads((tmp_path / s.stem / "result.json").read_text())["outcome"] for s in scenes
+    ]
+    assert outcomes == ["reached", "timeout"]
+    track = np.genfromtxt(tmp_path / "<b>open/trajectory.csv", delimiter=",", names=True)
+    assert np.diff(track["t"]).max() <= 0.1
+    assert track["x"][-1] == pytest.approx(2, abs=0.05)
+    report = (tmp_path / "<b>open/report.html").read_text()
+    assert "<b>" not in report
+    assert "http" not in report.split("base64,")[0]
+
+
+def test_the_papers_planner_hits_a_log_that_ours_goes_round(tmp_path):
+    scene_with([(6, 0)], logs=[(2.5, -1.5, 2.5, 1.5, 0.1)]).save(tmp_path / "log.yaml")
+    outcomes = []
+    for planner in ("paper", "default"):
+        cali(
+            "mission",
+            "--engine",
+            "kinematic",
+            "--scene",
+            tmp_path / "log.yaml",
+            "--planner",
+            planner,
+            "--out",
+            tmp_path,
+        )
+        outcomes.append(json.loads((tmp_path / "log/result.json").read_text())["outcome"])
+    assert outcomes == ["collided", "reached"]
+
+
+def test_the_nodes_do_not_import_torch():
+    modules = ", ".join(f"cali_nav.nodes.{name}" for name in ("main", "segmenter", "local_planner"))
+    code = f"import sys, {modules}; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

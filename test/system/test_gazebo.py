@@ -1,0 +1,85 @@
+import json
+import os
+import signal
+import subprocess
+import time
+import uuid
+
+import numpy as np
+import psutil
+import pytest
+
+from cali_nav.datasets.recognise import open_labelled
+from cali_nav.perception.classes import CLASSES
+from cali_nav.sim.forest import generate_forest
+from cali_nav.sim.obstacles import Obstacles
+
+
+@pytest.fixture
+def mark():
+    return uuid.uuid4().hex
+
+
+def start(mark, *arguments):
+    command = ["cali", *map(str, arguments)]
+    environment = os.environ | {"CALI_TEST_MARK": mark}
+    return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
+
+
+def descendants(mark):
+    """Found by their environment, which orphans keep too."""
+    processes = psutil.process_iter(["environ", "name"])
+    return [
+        p.info["name"] for p in processes if (p.info["environ"] or {}).get("CALI_TEST_MARK") == mark
+    ]
+
+
+def wait_for(condition, patience=60):
+    deadline = time.monotonic() + patience
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+
+def test_the_rosbot_drives_round_obstacles_on_its_camera_alone(mark, tmp_path):
+    scene = generate_forest(0, length=10)
+    assert Obstacles.of(scene).gap_to(np.zeros(2), np.array(scene.goals[0])) < 0
+    scene.save(tmp_path / "short.yaml")
+    mission = start(mark, "mission", "--scene", tmp_path / "short.yaml", "--out", tmp_path)
+    assert mission.wait() == 0, mission.stdout.read()
+    result = json.loads((tmp_path / "short/result.json").read_text())
+    assert result["outcome"] == "reached"
+    assert result["least_gap"] > 0
+    assert result["share_on_trail"] > 0.7
+    assert "data:video/mp4;base64" in (tmp_path / "short/report.html").read_text()
+    assert descendants(mark) == []
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_mission_leaves_no_process_behind(mark, tmp_path, how):
+    mission = start(mark, "mission", "--out", tmp_path)
+    log = tmp_path / "forest_0/stack.log"
+    wait_for(lambda: log.exists() and "driving" in log.read_text())
+    assert "gz-sim-server" in descendants(mark)
+    mission.send_signal(how)
+    mission.wait()
+    wait_for(lambda: descendants(mark) == [], patience=10)
+    assert not (tmp_path / "forest_0/result.json").exists()
+
+
+def test_render_makes_a_set_whose_labels_fit_its_pictures(mark, tmp_path):
+    out = tmp_path / "set"
+    assert (
+        start(
+            mark, "render", "--out", out, "--forests", 1, "--views", 12, "--season", "winter"
+        ).wait()
+        == 0
+    )
+    rendered = open_labelled(out)
+    pairs = [rendered.load(sample, CLASSES) for sample in rendered.samples]
+    assert len(pairs) == 12
+    for image, labels in pairs:
+        snow, trees = (image[labels == CLASSES.index(name)] for name in ("grass", "vegetation"))
+        if min(len(snow), len(trees)) > 5000:
+            assert snow.mean() > trees.mean()
+    assert set(np.unique([labels for _, labels in pairs])) >= {0, 1, 2, 3}
