@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -38,6 +40,29 @@ def test_segment_never_replaces_drawn_labels_or_one_result_with_another(
     assert (one / "labels/0.png").read_bytes() == drawn
     assert cali("segment", one, other, "--out", tmp_path / "out", "--model", colour_model) == 2
     assert "would both be labelled" in capsys.readouterr().err
+
+
+def test_segment_replaces_its_own_labels_but_not_corrected_ones(colour_model, tmp_path):
+    command = (
+        "segment",
+        write_set(tmp_path / "data"),
+        "--out",
+        tmp_path / "out",
+        "--model",
+        colour_model,
+    )
+    assert (cali(*command), cali(*command)) == (0, 0)
+    os.utime(tmp_path / "out/labels/0.png", (time.time() + 5,) * 2)
+    assert cali(*command) == 2
+
+
+def test_mission_leaves_the_scene_file_that_it_was_given(tmp_path):
+    (tmp_path / "mine").mkdir()
+    scene, text = tmp_path / "mine/scene.yaml", "# Mine\nstart: [0, 0, 0]\ngoals: [[1.5, 0]]\n"
+    scene.write_text(text)
+    command = ("mission", "--engine", "kinematic", "--scene", scene, "--out", tmp_path)
+    assert (cali(*command), cali(*command, "--season", "winter")) == (0, 2)
+    assert scene.read_text() == text
 
 
 def test_the_shipped_model_finds_drivable_ground_on_real_trails(shared, tmp_path):

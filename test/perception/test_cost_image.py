@@ -3,7 +3,7 @@ import pytest
 
 from cali_nav.errors import InputError
 from cali_nav.perception.classes import CLASSES, GRASS, OBSTACLE, TRAIL
-from cali_nav.perception.cost_image import build_costs
+from cali_nav.perception.cost_image import build_costs, check_class_names
 from cali_nav.perception.settings import CostSettings
 
 
@@ -56,4 +56,4 @@ def test_classes_go_by_name_and_one_without_a_cost_blocks():
 
 def test_a_misspelt_class_is_refused_with_the_nearest_name():
     with pytest.raises(InputError, match="Did you mean 'grass'"):
-        costs_of(wall_on_the_left(), class_costs={"gras": 1})
+        check_class_names(CLASSES, CostSettings(class_costs={"gras": 1}))

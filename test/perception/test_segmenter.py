@@ -6,6 +6,7 @@ from cali_nav.errors import InputError
 from cali_nav.perception.picture_watch import PictureWatch
 from cali_nav.perception.scores import Tally
 from cali_nav.perception.segmenter import Model, Prediction
+from cali_nav.perception.steadying import Steadier
 from support.colour_model import PALETTE
 
 
@@ -49,3 +50,23 @@ def test_scores_match_a_count_by_hand():
     assert scores.miou == pytest.approx(19 / 36)
     assert scores.drivable_iou == 3 / 4
     assert (scores.blocking_called_free, scores.blocking_called_free_lower_half) == (1 / 4, 1)
+
+
+def test_steadying_holds_a_wavering_pixel_but_shows_a_clear_obstacle_in_its_first_frame():
+    def labels_with(lead):
+        steadier, margins = Steadier(), (1.0, -0.5, 0.5, -0.5, 0.5, -3.0)
+        frames = [
+            Prediction(np.array([margin, 0], np.float32).reshape(2, 1, 1)) for margin in margins
+        ]
+        return [steadier.steady(frame, lead).labels((1, 1)).item() for frame in frames]
+
+    assert labels_with(0) == [0, 1, 0, 1, 0, 1]
+    assert labels_with(2) == [0, 0, 0, 0, 0, 1]
+
+
+def test_flicker_counts_only_changes_that_are_taken_back():
+    tally = Tally(("trail", "rock"), np.array([True, False]), in_sequence=True)
+    for frame in ([0, 0, 0, 1], [1, 1, 0, 1], [0, 1, 0, 1]):
+        labels = np.array(frame, np.uint8).reshape(2, 2)
+        tally.add(labels, labels)
+    assert tally.scores().flicker == 1 / 4

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cali_nav.geometry.pose import STOP
+from cali_nav.geometry.pose import STOP, Pose
 from cali_nav.perception.classes import OBSTACLE
 from cali_nav.planning.missions import TrailFollowing, Waypoints
+from cali_nav.planning.odometry import LostError, Odometry
 from cali_nav.sim.forest import generate_forest
 from cali_nav.sim.kinematic.label_camera import LabelCamera
 from cali_nav.sim.scene import load_scene
@@ -160,3 +161,49 @@ def test_the_jackal_gets_through_barn_courses(shared, course):
     assert (
         outcome_of(drive(load_scene(shared / f"scenes/barn/{course}.yaml"), "jackal")) == "reached"
     )
+
+
+def test_new_goals_do_not_let_it_drive_on_a_frozen_picture():
+    engine = engine_for(scene_with())
+    plan = engine.navigator.plan
+    engine.navigator.plan = lambda frame, now: plan(replace(frame, picture_changed=False), now)
+    for goal in range(4, 10):
+        engine.navigator.start(Waypoints(np.array([[goal, 0]]), "odom"))
+        run_for(engine, 1)
+    assert engine.base.pose.x < 0.4
+
+
+def test_a_finished_list_that_is_sent_again_is_not_driven_again():
+    goals = np.array([[1.0, 0], [2.0, 0]])
+    engine = engine_for(scene_with([(9, 9)]))
+    engine.navigator.start(Waypoints(goals, "odom"))
+    run_for(engine, 9)
+    engine.navigator.start(Waypoints(goals, "odom"))
+    assert engine.base.pose.x > 1.6
+    assert set(run_for(engine, 2)) == {STOP}
+
+
+def test_it_goes_on_after_a_camera_outage_that_outlasts_free_ground():
+    engine = engine_for(scene_with(time_limit=120))
+    run_for(engine, 3)
+    capture, engine.camera.capture = engine.camera.capture, lambda *_: None
+    run_for(engine, 50)
+    engine.camera.capture = capture
+    engine.run()
+    assert outcome_of(engine.recording) == "reached"
+
+
+def test_it_stops_when_the_model_is_unsure_of_everything():
+    engine = engine_for(scene_with())
+    run_for(engine, 3)
+    engine.camera.capture = lambda *_: np.full((240, 320), 255, np.uint8)
+    assert run_for(engine, 0.3)[-1] == STOP
+    assert "unsure" in engine.recording.events[-1][1].reason
+
+
+def test_odometry_that_restarts_after_a_gap_is_a_jump():
+    engine = engine_for(scene_with())
+    run_for(engine, 6)
+    with pytest.raises(LostError, match="jumped"):
+        engine.navigator.add_odometry(Odometry(14, Pose(), STOP), 14)
+    assert not engine.navigator.memory.free().any()

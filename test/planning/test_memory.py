@@ -27,8 +27,9 @@ class Watcher:
         costs = build_costs(labels, None, CLASSES, CostSettings())
         for _ in range(frames):
             self.time += 0.1
+            self.memory.advance(self.time, pose, self.camera.blind_distance)
             self.memory.update(
-                self.scanner.scan(costs, Odometry(self.time, pose, STOP, 0, pitch)), pose, self.time
+                self.scanner.scan(costs, Odometry(self.time, pose, STOP, 0, pitch)), pose
             )
 
     def at(self, x, y=0.0):
@@ -91,8 +92,8 @@ def test_arming_vouches_for_the_blind_zone_and_a_blocked_foot_revokes_it(watcher
     ]
     watcher.look(1, trunks=[(0.5, 0, 0.15)])
     assert watcher.at(0.38) == "unknown"
-    watcher.look(1, trunks=[(0.5, 0, 0.15)])
-    watcher.look(10)
+    watcher.look(3, trunks=[(0.5, 0, 0.15)])
+    watcher.look(60)
     assert watcher.at(0.38) == "unknown"
 
 

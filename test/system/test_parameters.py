@@ -93,6 +93,8 @@ def test_a_bad_model_is_refused_and_a_model_with_other_ids_is_read_by_name(rig, 
     rig.wait_for(lambda: rig.command == STOP or rig.command.speed < 0)
     assert rig.set("cost_image_builder", "class_costs.meadow", 0.2).successful
     assert next_costs(rig).min() < 1
+    assert rig.set("segmenter", "model", str(reordered)).successful
+    rig.wait_for(lambda: next_costs(rig)[-1, 160] == np.float32(0.3))
 
 
 def test_a_node_that_failed_to_configure_can_be_mended_and_retried(colour_model, tmp_path):

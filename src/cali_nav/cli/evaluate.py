@@ -12,7 +12,8 @@ from cali_nav.errors import InputError
 from cali_nav.perception.cost_image import BLOCKED, cost_table
 from cali_nav.perception.scores import Scores, Tally
 from cali_nav.perception.segmenter import Model
-from cali_nav.perception.settings import CostSettings
+from cali_nav.perception.settings import CostSettings, SegmenterSettings
+from cali_nav.perception.steadying import Steadier
 from cali_nav.progress import track
 from cali_nav.tuning import keep_freed_memory
 
@@ -20,6 +21,14 @@ from cali_nav.tuning import keep_freed_memory
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("data", type=Path, nargs="+", metavar="DATA", help="scored as one set")
     options.add_model(parser)
+    parser.add_argument(
+        "--steadying",
+        type=float,
+        nargs="?",
+        const=SegmenterSettings().steadying,
+        metavar="LEAD",
+        help="take each set as consecutive frames: steady them, and score flicker",
+    )
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the scores here")
 
 
@@ -33,10 +42,16 @@ def run(arguments: Namespace) -> None:
         )
     # A class that the model lacks still counts: it scores 0, and it blocks.
     classes = tuple(dict.fromkeys([*known, *(name for source in sets for name in source.classes)]))
-    tally = Tally(classes, cost_table(classes, CostSettings())[: len(classes)] < BLOCKED)
-    for source, sample in track([(s, sample) for s in sets for sample in s.samples], "Scoring"):
-        image, truth = source.load(sample, classes)
-        tally.add(truth, model.predict(image).labels((truth.shape[1], truth.shape[0])))
+    drivable = cost_table(classes, CostSettings())[: len(classes)] < BLOCKED
+    tally = Tally(classes, drivable, in_sequence=arguments.steadying is not None)
+    lead = SegmenterSettings().changed({"steadying": arguments.steadying or 0}).steadying
+    for source in sets:
+        steadier = Steadier()
+        tally.start_sequence()
+        for sample in track(source.samples, source.name):
+            image, truth = source.load(sample, classes)
+            prediction = steadier.steady(model.predict(image), lead)
+            tally.add(truth, prediction.labels((truth.shape[1], truth.shape[0])))
     scores = tally.scores()
     _print(scores)
     if arguments.json:
@@ -52,5 +67,7 @@ def _print(scores: Scores) -> None:
         "  in the lower half": scores.blocking_called_free_lower_half,
     }
     print(f"{'Frames':30}{scores.frames}")
+    if scores.flicker is not None:
+        rows["Flicker, in % of pixels"] = 100 * scores.flicker
     for title, value in rows.items():
         print(f"{title:30}{'absent' if value is None else f'{value:.3f}'}")

@@ -13,6 +13,9 @@ from pathlib import Path
 from cali_nav.cli import options
 from cali_nav.configuration import Configuration, load_configuration
 from cali_nav.errors import InputError
+from cali_nav.perception.classes import CLASSES
+from cali_nav.perception.cost_image import check_class_names
+from cali_nav.perception.segmenter import Model
 from cali_nav.processes import end_with_parent
 from cali_nav.progress import progress_bar
 from cali_nav.robot import DEFAULT_ROBOT, load_robot
@@ -70,6 +73,12 @@ def run(arguments: Namespace) -> int:
     _refuse_other_engines_options(arguments)
     load_robot(arguments.robot)
     configuration = _configuration(arguments)
+    classes = (
+        Model(configuration.segmenter.model_path).info.classes
+        if arguments.engine == "gazebo"
+        else CLASSES
+    )
+    check_class_names(classes, configuration.cost_image_builder)
     missions = [
         Mission(
             name,
@@ -82,12 +91,14 @@ def run(arguments: Namespace) -> int:
         )
         for name, scene in _scenes(arguments).items()
     ]
+    _protect_scene_files(missions, arguments)
     results = []
     for result in _run_all(missions, arguments.out):
         results.append(result)
+        report = arguments.out / result.scene / "report.html"
         print(
             f"{result.scene}: {result.outcome} after {result.distance:.1f} m in "
-            f"{result.time:.0f} s ({result.reason}). {arguments.out / result.scene / 'report.html'}",
+            f"{result.time:.0f} s ({result.reason}). {report}",
             flush=True,
         )
     if len(results) > 1:
@@ -99,9 +110,17 @@ def _refuse_other_engines_options(arguments: Namespace) -> None:
     if arguments.engine == "gazebo" and arguments.disturb:
         raise InputError("--disturb needs --engine kinematic. Gazebo has its own physics.")
     if arguments.engine == "kinematic" and (arguments.model or arguments.relief):
-        raise InputError("--model and --relief need Gazebo: this engine draws its labels, flat.")
+        raise InputError("--model and --relief need --engine gazebo.")
     if not 0.05 <= arguments.pace <= 10:
         raise InputError(f"--pace is {arguments.pace:g}, but must be from 0.05 to 10.")
+
+
+def _protect_scene_files(missions: list[Mission], arguments: Namespace) -> None:
+    given = {path.resolve() for path in arguments.scene or ()}
+    for mission in missions:
+        copy = arguments.out / mission.name / "scene.yaml"
+        if copy.resolve() in given and load_scene(copy) != mission.scene:
+            raise InputError(f"The changed scene would replace {copy}. Choose another --out.")
 
 
 def _configuration(arguments: Namespace) -> Configuration:
@@ -118,7 +137,9 @@ def _configuration(arguments: Namespace) -> Configuration:
 def _fitted(configuration: Configuration, scene: Scene) -> Configuration:
     """The planner must aim well inside the scene's tolerance: its odometry drifts."""
     names, planner = ("goal_tolerance", "waypoint_tolerance"), configuration.local_planner
-    values = {name: min(getattr(planner, name), scene.goal_tolerance / 2) for name in names}
+    values = {
+        name: min(getattr(planner, name), max(scene.goal_tolerance / 4, 0.05)) for name in names
+    }
     return configuration.with_values("local_planner", values)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image
 
 from cali_nav.cli import options
-from cali_nav.datasets.folder import write_classes
+from cali_nav.datasets.folder import read_classes, write_classes
 from cali_nav.datasets.pictures import pictures_in, read_rgb
 from cali_nav.errors import InputError
 from cali_nav.perception.segmenter import Model
@@ -16,7 +16,7 @@ from cali_nav.reporting.overlay import with_labels
 from cali_nav.tuning import keep_freed_memory
 
 MARK = ".cali-segment"
-"""Tells an earlier run's labels, which may be replaced, from labels that somebody drew."""
+"""Its time tells an earlier run's labels, which may be replaced, from those that somebody drew."""
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -28,22 +28,27 @@ def declare(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     keep_freed_memory()
     out, paths, model = arguments.out, _gather(arguments.inputs), Model(arguments.model)
-    _prepare(out, paths)
-    write_classes(out, model.info.classes)
-    failures = 0
-    for path in track(paths, "Segmenting"):
-        try:
-            rgb = read_rgb(path)
-        except InputError as error:
-            print(f"cali segment: {error}", file=sys.stderr)
-            failures += 1
-            continue
-        labels = model.predict(rgb).labels((rgb.shape[1], rgb.shape[0]))
-        Image.fromarray(labels).save(out / "labels" / f"{path.stem}.png", compress_level=1)
-        overlay = with_labels(rgb, labels, model.info.colours)
-        Image.fromarray(overlay).save(out / "overlays" / f"{path.stem}.jpg", quality=88)
-    print(f"{len(paths) - failures} of {len(paths)} pictures labelled, in {out}")
-    return 2 if failures else 0
+    _prepare(out, paths, model.info.classes)
+    try:
+        write_classes(out, model.info.classes)
+        done = sum(_segment(path, model, out) for path in track(paths, "Segmenting"))
+    finally:
+        (out / MARK).touch()
+    print(f"{done} of {len(paths)} pictures labelled, in {out}")
+    return 0 if done == len(paths) else 2
+
+
+def _segment(path: Path, model: Model, out: Path) -> bool:
+    try:
+        rgb = read_rgb(path)
+    except InputError as error:
+        print(f"cali segment: {error}", file=sys.stderr)
+        return False
+    labels = model.predict(rgb).labels((rgb.shape[1], rgb.shape[0]))
+    Image.fromarray(labels).save(out / "labels" / f"{path.stem}.png", compress_level=1)
+    overlay = with_labels(rgb, labels, model.info.colours)
+    Image.fromarray(overlay).save(out / "overlays" / f"{path.stem}.jpg", quality=88)
+    return True
 
 
 def _gather(inputs: list[Path]) -> list[Path]:
@@ -63,15 +68,16 @@ def _gather(inputs: list[Path]) -> list[Path]:
     return list(by_stem.values())
 
 
-def _prepare(out: Path, inputs: list[Path]) -> None:
+def _prepare(out: Path, inputs: list[Path], classes: tuple[str, ...]) -> None:
     folders = [out / "labels", out / "overlays"]
     if {folder.resolve() for folder in folders} & {path.parent.resolve() for path in inputs}:
         raise InputError(f"The results in {out} would replace the input. Choose another --out.")
-    occupied = any(map(pictures_in, folders)) or (out / "classes.txt").exists()
-    if occupied and not (out / MARK).exists():
-        raise InputError(
-            f"{out} holds labels that this command did not make. Choose another --out."
-        )
+    mark, table = out / MARK, out / "classes.txt"
+    finished = mark.stat().st_mtime_ns if mark.exists() else 0
+    for path in [*pictures_in(out / "labels"), *([table] if table.exists() else [])]:
+        if path.stat().st_mtime_ns > finished:
+            raise InputError(f"{path} is not as this command left it. Choose another --out.")
+    if table.exists() and read_classes(table) != classes:
+        raise InputError(f"The labels in {out} have other classes. Choose another --out.")
     for folder in folders:
         folder.mkdir(parents=True, exist_ok=True)
-    (out / MARK).touch()

@@ -27,7 +27,7 @@ def declare(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--out", type=Path, required=True, metavar="F.onnx")
     steps = options.whole_number(1, 10_000_000)
-    parser.add_argument("--steps", type=steps, default=5000, help="default: %(default)s")
+    parser.add_argument("--steps", type=steps, default=7000, help="default: %(default)s")
     parser.add_argument("--seed", type=options.seed, default=0)
     parser.add_argument(
         "--from-scratch", action="store_true", help="do not download the ImageNet weights"

@@ -16,7 +16,7 @@ CACHE_BYTES = 3_000_000_000
 
 
 class Batches:
-    """Draws from each set in proportion to the root of its size, so that small ones count.
+    """Draws from each set equally often, so that many renders do not drown a few photographs.
 
     Every file is read at once, so that a bad one is named before training starts.
     """
@@ -26,7 +26,7 @@ class Batches:
     ) -> None:
         self._classes, self._longest_side = classes, longest_side
         self._items = [(source, sample) for source in sets for sample in source.samples]
-        weights = np.array([len(source.samples) ** -0.5 for source, _ in self._items])
+        weights = np.array([1 / len(source.samples) for source, _ in self._items])
         self._chances = weights / weights.sum()
         self._cache: dict[int, Pair] = {}
         self.pixel_counts = np.zeros(len(classes))

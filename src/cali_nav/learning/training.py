@@ -25,15 +25,15 @@ class Recipe:
     seed: int
     pretrained: bool = True
     batch_size: int = 16
-    backbone_rate: float = 6e-4
+    backbone_rate: float = 2.5e-4
     head_rate: float = 4e-3
     weight_decay: float = 0.02
 
 
 def class_weights(pixel_counts: Floats) -> Tensor:
-    """Rare classes, such as water, count up to three times as much as the commonest."""
-    rarity = pixel_counts.max() / np.maximum(pixel_counts, 1)
-    return torch.tensor(np.minimum(rarity**0.3, 3), dtype=torch.float32)
+    """Classes with under a twentieth of the pixels, such as water, count up to threefold."""
+    rarity = pixel_counts.sum() / 20 / np.maximum(pixel_counts, 1)
+    return torch.tensor(np.sqrt(rarity).clip(1, 3), dtype=torch.float32)
 
 
 def supervised_loss(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
@@ -49,6 +49,9 @@ def train(batches: Batches, recipe: Recipe) -> Network:
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network = Network(len(batches.pixel_counts), recipe.pretrained)
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if recipe.pretrained:
+        # ImageNet's batch statistics carry over to unseen places better than the source's own.
+        network.extractor.backbone.eval()
     weights = class_weights(batches.pixel_counts).to(device)
     optimiser = _optimiser(network, recipe)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: _rate(step / recipe.steps))

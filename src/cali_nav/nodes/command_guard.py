@@ -2,7 +2,6 @@
 
 import math
 import time
-from contextlib import suppress
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import Twist, TwistStamped
@@ -10,7 +9,6 @@ from rclpy.duration import Duration
 from std_msgs.msg import Bool, Header, String
 from std_srvs.srv import SetBool
 
-from cali_nav.errors import InputError
 from cali_nav.geometry.pose import STOP, Velocity
 from cali_nav.nodes import messages, topics
 from cali_nav.nodes.stack_node import StackNode
@@ -29,7 +27,8 @@ class CommandGuard(StackNode[GuardSettings]):
     """The only node that commands the base."""
 
     arms_itself = False
-    """Arms once, when the planner first reports: it would not trust an earlier arming."""
+    """Arms once, when the planner first reports: it would not trust an earlier arming.
+    Anything that the operator does before then cancels this."""
 
     def prepare(self) -> None:
         self._guard = Guard(self.robot.limits, self.settings)
@@ -68,6 +67,7 @@ class CommandGuard(StackNode[GuardSettings]):
         return Moment(self.now(), time.monotonic())
 
     def _arm(self, request: SetBool.Request) -> str:
+        self.arms_itself = False
         if request.data:
             self._guard.arm(self._moment())
         else:
@@ -76,10 +76,12 @@ class CommandGuard(StackNode[GuardSettings]):
         return "Armed." if request.data else "Disarmed."
 
     def _on_emergency_stop(self, pressed: Bool) -> None:
+        self.arms_itself &= not pressed.data
         self._guard.set_emergency_stop(pressed.data)
         self._decide()
 
     def _on_teleop(self, command: Twist) -> None:
+        self.arms_itself = False
         self._guard.teleoperate(messages.from_twist(command), self._moment())
         self._decide(at_once=True)
 
@@ -98,8 +100,7 @@ class CommandGuard(StackNode[GuardSettings]):
         )
         if self.arms_itself:
             self.arms_itself = False
-            with suppress(InputError):  # An emergency stop or the operator came first, and wins.
-                self._guard.arm(self._moment())
+            self._guard.arm(self._moment())
 
     def _on_diagnostics(self, report: DiagnosticArray) -> None:
         for status in report.status:

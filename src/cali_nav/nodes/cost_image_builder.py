@@ -9,12 +9,18 @@ from cali_nav.nodes.class_table import ClassTable
 from cali_nav.nodes.image_pair import ImagePair
 from cali_nav.nodes.messages import from_image, seconds, to_image
 from cali_nav.nodes.stack_node import StackNode
-from cali_nav.perception.cost_image import BLOCKED, build_costs
+from cali_nav.perception.cost_image import BLOCKED, build_costs, check_class_names
 from cali_nav.perception.settings import CostSettings
+from cali_nav.robot import Robot
 
 
 class CostImageBuilder(StackNode[CostSettings]):
     """Turns each label image into the cost image that the planner reads."""
+
+    def __init__(self, name: str, robot: Robot, settings: CostSettings) -> None:
+        super().__init__(name, robot, settings)
+        self._known_classes: set[str] = set()
+        """Of every model so far: their parameters outlive them."""
 
     def connect(self) -> None:
         self._terrain = self.publisher(topics.TERRAIN_IMAGE)
@@ -25,6 +31,7 @@ class CostImageBuilder(StackNode[CostSettings]):
 
     def _on_classes(self, message: DiagnosticStatus) -> None:
         self._table = ClassTable.from_message(message)
+        self._known_classes.update(self._table.classes)
         for name in self._table.classes:
             self._live.declare(f"class_costs.{name}", BLOCKED)
 
@@ -33,6 +40,7 @@ class CostImageBuilder(StackNode[CostSettings]):
             self.set_fault(f"waiting for the model's class table on {topics.CLASSES.name}")
             return
         try:
+            check_class_names(self._known_classes, self.settings)
             certainty = confidence and from_image(confidence, "mono8")
             costs = build_costs(
                 from_image(labels, "mono8"), certainty, self._table.classes, self.settings

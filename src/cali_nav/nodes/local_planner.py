@@ -1,6 +1,7 @@
 """The local_planner node."""
 
 import math
+import time
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from cali_nav.planning.settings import GUARD_TIMEOUT, PlannerSettings
 from cali_nav.planning.status import Plan, State, Status, stand
 
 MAP_PERIOD = 0.5
+CLOCK_STEP = 0.2
 
 
 class LocalPlanner(StackNode[PlannerSettings]):
@@ -48,6 +50,7 @@ class LocalPlanner(StackNode[PlannerSettings]):
         self._disarm_reason: str | None = None
         self._last_change: Header | None = None
         self._picture_changed, self._guard_is_armed = True, False
+        self._clock_epoch = time.time() - time.monotonic()
         self._lens_fault: str | None = None
         self.subscribe(topics.ARMED, self._on_armed)
         self.subscribe(topics.ODOM, self._on_odometry)
@@ -73,11 +76,21 @@ class LocalPlanner(StackNode[PlannerSettings]):
 
     def _on_odometry(self, message: Odometry) -> None:
         self._body_frame = messages.frame_name(message.child_frame_id) or self._body_frame
+        if self._our_clock_was_set():
+            self._disarm_reason = "this computer's clock was set"
+            self._navigator.lose_track(self._disarm_reason)
         try:
             self._navigator.add_odometry(messages.from_odometry(message), self.now())
         except LostError as error:
             self._disarm_reason = str(error)
             self._keep_watch()
+
+    def _our_clock_was_set(self) -> bool:
+        """A step forwards, as from NTP, would otherwise pass for a delay that never ends."""
+        before, self._clock_epoch = self._clock_epoch, time.time() - time.monotonic()
+        return (
+            abs(self._clock_epoch - before) > CLOCK_STEP and not self.get_clock().ros_time_is_active
+        )
 
     def _on_camera_info(self, info: CameraInfo) -> None:
         try:

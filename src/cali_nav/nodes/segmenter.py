@@ -15,6 +15,7 @@ from cali_nav.perception.decoding import decode_compressed, decode_raw
 from cali_nav.perception.picture_watch import PictureWatch
 from cali_nav.perception.segmenter import Model
 from cali_nav.perception.settings import SegmenterSettings
+from cali_nav.perception.steadying import Steadier
 
 SILENCE = 1.0
 
@@ -44,7 +45,7 @@ class Segmenter(StackNode[SegmenterSettings]):
 
     def _load(self, settings: SegmenterSettings) -> None:
         path = settings.model_path
-        self._model = Model(path, settings.threads)
+        self._model, self._steadier = Model(path, settings.threads), Steadier()
         self.figures["model"] = f"{path.name} ({self._model.digest})"
 
     def _on_frame(self, frame: Image | CompressedImage) -> None:
@@ -72,12 +73,13 @@ class Segmenter(StackNode[SegmenterSettings]):
         return self._table_heard
 
     def _segment(self, rgb: Pixels, header: Header) -> None:
-        prediction, size = self._model.predict(rgb), self._model.label_size(rgb)
+        raw, size = self._model.predict(rgb), self._model.label_size(rgb)
+        prediction = self._steadier.steady(raw, self.settings.steadying)
         self._last_change.publish(self._changed)
         self._confidence.publish(to_image(prediction.confidence(size), header))
         self._labels.publish(to_image(prediction.labels(size), header))
         if self._entropy.get_subscription_count():
-            self._entropy.publish(to_image(prediction.entropy(size), header))
+            self._entropy.publish(to_image(raw.entropy(size), header))
 
     def _notice_silence(self) -> None:
         if self.now() - self._frame_at > SILENCE:

@@ -3,6 +3,7 @@
 In a cost image 0 is free, exactly 1 is a blocking class, and NaN is unknown.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import cv2
@@ -26,11 +27,14 @@ class Costs:
     """Class costs alone. They belong to the ground, where nearness belongs to one view of it."""
 
 
+def check_class_names(known: Collection[str], settings: CostSettings) -> None:
+    """A misspelt name must not leave a class drivable that the user meant to block."""
+    if strays := sorted(settings.class_costs.keys() - {*known, *DEFAULT_COSTS}):
+        raise InputError("class_costs has the " + unknown_name("class", strays[0], sorted(known)))
+
+
 def cost_table(classes: tuple[str, ...], settings: CostSettings) -> Floats:
     """The cost of each of the 256 label ids."""
-    # A misspelt name must not leave a class drivable that the user meant to block.
-    if strays := sorted(settings.class_costs.keys() - {*classes, *DEFAULT_COSTS}):
-        raise InputError("class_costs has the " + unknown_name("class", strays[0], list(classes)))
     table = np.full(256, np.nan, np.float32)
     table[: len(classes)] = [settings.class_costs.get(name, BLOCKED) for name in classes]
     return table

@@ -1,6 +1,7 @@
 """How well predicted labels match true ones."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,15 +20,19 @@ class Scores:
     drivable_iou: float | None
     blocking_called_free: float | None
     blocking_called_free_lower_half: float | None
+    flicker: float | None
+    """The share of pixels that change between drivable and not, and back in the next frame."""
 
 
 class Tally:
     """Counts pixels by true and predicted class, for each half of the picture."""
 
-    def __init__(self, classes: tuple[str, ...], drivable: Mask) -> None:
+    def __init__(self, classes: tuple[str, ...], drivable: Mask, in_sequence: bool = False) -> None:
         self._classes, self._drivable = classes, drivable
         self._counts = np.zeros((2, len(classes), len(classes)), np.int64)
         self._frames = 0
+        self._recent: deque[Mask] = deque(maxlen=3 if in_sequence else 0)
+        self._flickers: list[float] = []
 
     def add(self, truth: Pixels, predicted: Pixels) -> None:
         count = len(self._classes)
@@ -36,6 +41,14 @@ class Tally:
             found = np.bincount(half.ravel(), minlength=(IGNORE + 1) * count)
             counts += found[: count * count].reshape(count, count)
         self._frames += 1
+        if self._recent.maxlen:
+            self._recent.append(self._drivable[predicted])
+        if len(self._recent) == 3 and len({frame.shape for frame in self._recent}) == 1:
+            before, during, after = self._recent
+            self._flickers.append(float(((during != before) & (during != after)).mean()))
+
+    def start_sequence(self) -> None:
+        self._recent.clear()
 
     def scores(self) -> Scores:
         whole, free = self._counts.sum(axis=0), self._drivable
@@ -58,4 +71,5 @@ class Tally:
             drivable_iou=iou(free),
             blocking_called_free=called_free(whole),
             blocking_called_free_lower_half=called_free(self._counts[1]),
+            flicker=float(np.mean(self._flickers)) if self._flickers else None,
         )

@@ -21,6 +21,9 @@ ClassCost = Annotated[float, number(..., 0, 1, "", "Cost of driving on this clas
 
 class SegmenterSettings(Declared):
     model: str = Field(default="", description="The model file; empty for the shipped one.")
+    steadying: float = number(
+        2.0, 0, 10, "", "Lead in logits that a pixel's last classes keep; 0 for none."
+    )
     threads: int = number(2, 1, 64, "", "Threads that run the model.")
 
     @property

@@ -17,7 +17,7 @@ RANGE_STEP = 0.02
 BEARING_STEP = math.radians(0.4)
 SIGHT_IN_CAMERA_HEIGHTS = 13
 """Farther out, a degree of tilt moves the ground by more than a quarter of its distance."""
-_OUT_OF_VIEW = -1.0
+UNSURE, NEAR_AN_EDGE, _OUT_OF_VIEW = -1.0, -2.0, -3.0
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,8 @@ class GroundScan:
     """The ground under the lens, in the odometry frame."""
     bearings: Floats
     ground: Floats
-    """Terrain cost by (bearing, range); NaN wherever the ground was not seen to be free."""
+    """Terrain cost by (bearing, range) where the ground is free. Elsewhere it is UNSURE where the
+    model was, NEAR_AN_EDGE round a hit, and NaN where nothing could be seen."""
     hits: Floats
     """Range of the obstacle's lower edge on each bearing; infinite for none."""
     blocked_at_foot: Mask
@@ -35,6 +36,10 @@ class GroundScan:
     @property
     def sight(self) -> float:
         return RANGE_STEP * self.ground.shape[1]
+
+    @property
+    def shows_nothing(self) -> bool:
+        return not (np.isfinite(self.hits).any() or (self.ground >= 0).any())
 
     def points(self, rays: Mask, ranges: Floats) -> Floats:
         """Positions in the odometry frame, for `ranges` of shape (rays,) or (rays, N)."""
@@ -70,7 +75,12 @@ class GroundScanner:
         hits = _least_nearby(edges.astype(np.float32))
         nearest = np.minimum(hits, self._ranges[-1])
         doubt = self._settings.tilt_error * nearest**2 / self.camera.mount.height
-        ground[~seen | blocked | (self._ranges >= (nearest - doubt)[:, None])] = np.nan
+        unsure, beyond = np.isnan(ground), self._ranges >= (nearest - doubt)[:, None]
+        ground[unsure] = UNSURE
+        ground[beyond | (ground == _OUT_OF_VIEW)] = np.nan
+        ground[seen & (np.abs(self._ranges - hits[:, None]) < 3 * doubt[:, None]) & beyond] = (
+            NEAR_AN_EDGE
+        )
         origin = at_capture.pose.moved_by(self.camera.mount.ahead)
         return GroundScan(origin, self._bearings, ground, hits, _least_nearby(1.0 - at_foot) == 0)
 

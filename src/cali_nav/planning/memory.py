@@ -8,7 +8,7 @@ import numpy as np
 from cali_nav.geometry.arrays import Floats, Indices, Mask
 from cali_nav.geometry.footprint import Footprint
 from cali_nav.geometry.pose import Pose
-from cali_nav.planning.ground_scan import BEARING_STEP, RANGE_STEP, GroundScan
+from cali_nav.planning.ground_scan import BEARING_STEP, NEAR_AN_EDGE, RANGE_STEP, UNSURE, GroundScan
 from cali_nav.planning.settings import PlannerSettings
 
 CELL = 0.04
@@ -19,6 +19,9 @@ LIFETIME_PER_SIGHTING = 300.0
 """Each second that an obstacle is seen keeps it for this many, so that stray labels fade."""
 SECOND_LOOK = 0.35
 """How long (s) one frame's word stands alone. A second frame within that time confirms it."""
+CLOSER_LOOK = 0.8
+UNSURE_TIME = 0.8
+"""Free ground becomes unknown once the model has been unsure of it for this long (s)."""
 
 Window = tuple[slice, slice]
 ALL: Window = np.s_[:, :]
@@ -36,7 +39,7 @@ class GroundMemory:
         self.settings, self._footprint = settings, footprint
         self._corner = np.full(2, -CELLS // 2)
         self._began: float | None = None
-        self._time = 0.0
+        self._time = self._elapsed = 0.0
         self._layers = np.zeros((7, CELLS, CELLS), np.float32)
         self._free_until, self._glimpsed_until = self._layers[:2]
         self._blocked_until, self._suspect_until = self._layers[2:4]
@@ -69,32 +72,33 @@ class GroundMemory:
         cells = np.argwhere(border if free.any() else free == 0) + [part.start for part in window]
         return pose.to_local(self.origin + (cells + 0.5) * CELL).astype(np.float32)
 
-    def update(self, scan: GroundScan, pose: Pose, stamp: float) -> None:
+    def advance(self, stamp: float, pose: Pose, blind_distance: float) -> None:
+        """Moves on to a frame's time and place. The blind zone does not expire: the robot could
+        never see it again, and whatever walks into it shows at the picture's foot."""
+        self._roll(pose)
+        window, zone = self._blind_zone(pose, blind_distance)
+        kept = zone & self.was_free(window)
         self._began = stamp if self._began is None else self._began
         # One frame after a gap must not weigh as much as the gap.
-        elapsed = min(max(stamp - self._began - self._time, 0.02), 0.12)
+        self._elapsed = min(max(stamp - self._began - self._time, 0.02), 0.12)
         self._time = stamp - self._began
-        self._roll(pose)
-        self._note_free_ground(scan, elapsed)
-        self._note_obstacles(scan, elapsed)
-        self._revoke_blind_ground(scan, pose)
-        self._note_body(pose)
+        self._renew(window, kept)
 
     def vouch(self, pose: Pose, blind_distance: float) -> None:
         """Takes the operator's word that the blind zone is clear, where no obstacle was seen."""
-        self._roll(pose)
         window, zone = self._blind_zone(pose, blind_distance)
         self._renew(window, zone & ~self.blocked(window))
 
-    def keep_blind_zone(self, pose: Pose, blind_distance: float) -> None:
-        """Stops the blind zone from expiring under a robot that waits and watches."""
-        window, zone = self._blind_zone(pose, blind_distance)
-        self._renew(window, zone & self.was_free(window))
+    def update(self, scan: GroundScan, pose: Pose) -> None:
+        self._note_ground(scan)
+        self._note_obstacles(scan)
+        self._revoke_blind_ground(scan, pose)
+        self._note_body(pose)
 
     def _renew(self, window: Window, cells: Mask) -> None:
         self._free_until[window][cells] = self._time + self.settings.free_lifetime
 
-    def _note_free_ground(self, scan: GroundScan, elapsed: float) -> None:
+    def _note_ground(self, scan: GroundScan) -> None:
         rim = scan.points(
             np.ones(len(scan.bearings), bool), np.full(len(scan.bearings), scan.sight)
         )
@@ -105,19 +109,27 @@ class GroundMemory:
         ground = cv2.remap(
             scan.ground, ranges / RANGE_STEP, rays, cv2.INTER_NEAREST, borderValue=math.nan
         )
+        doubt = self.settings.free_lifetime * self._elapsed / UNSURE_TIME
+        self._free_until[window][ground == UNSURE] -= doubt
+        self._drop_misplaced_obstacles(window, ranges, ground == NEAR_AN_EDGE)
         glimpsed = ground >= 0
         seen = glimpsed & (self._glimpsed_until[window] > self._time)
         self._glimpsed_until[window][glimpsed] = self._time + SECOND_LOOK
         contested = seen & self.blocked(window)
         # A far look says little against a close one.
         trust = np.minimum(self.seen_from[window][contested] / ranges[contested], 1) ** 2
-        self._belief[window][contested] -= trust * elapsed / self.settings.clearing_time
+        self._belief[window][contested] -= trust * self._elapsed / self.settings.clearing_time
         seen &= ~contested | (self._belief[window] <= 0)
         self._blocked_until[window][seen] = 0
         self._renew(window, seen)
         np.copyto(self.terrain[window], ground, where=seen)
 
-    def _note_obstacles(self, scan: GroundScan, elapsed: float) -> None:
+    def _drop_misplaced_obstacles(self, window: Window, ranges: Floats, near_an_edge: Mask) -> None:
+        """From afar an edge is smeared along the line of sight. A closer look replaces that."""
+        superseded = near_an_edge & (ranges < CLOSER_LOOK * self.seen_from[window])
+        self._blocked_until[window][superseded] = 0
+
+    def _note_obstacles(self, scan: GroundScan) -> None:
         rays = np.isfinite(scan.hits) & ~scan.blocked_at_foot
         xs, ys = self.cells_of(scan.points(rays, scan.hits[rays]))
         confirmed = self._any_near(xs, ys, self._suspect_until, self._blocked_until)
@@ -127,7 +139,7 @@ class GroundMemory:
         closest = np.where(left > 0, self.seen_from[cells], np.inf)
         self.seen_from[cells] = np.minimum(closest, ranges)
         lifetime = np.minimum(
-            left + LIFETIME_PER_SIGHTING * elapsed, self.settings.obstacle_lifetime
+            left + LIFETIME_PER_SIGHTING * self._elapsed, self.settings.obstacle_lifetime
         )
         self._blocked_until[cells] = self._time + lifetime
         self._belief[cells], self._free_until[cells] = 1, 0
@@ -145,9 +157,12 @@ class GroundMemory:
             np.linalg.norm(points - pose.position, axis=-1) > self._turning_room
         )
         xs, ys = xs[doubted], ys[doubted]
-        confirmed = self._suspect_until[xs, ys] > self._time
-        self._free_until[xs[confirmed], ys[confirmed]] = 0
-        self._suspect_until[xs, ys] = self._time + SECOND_LOOK
+        # Doubt grows with each frame, and after four it is for good: this ground cannot be seen
+        # again, so a blot that passes the picture's foot must not cost it.
+        lasting = 3 * np.maximum(self._suspect_until[xs, ys] - self._time, 0) + SECOND_LOOK
+        revoked = lasting > 15 * SECOND_LOOK
+        self._free_until[xs[revoked], ys[revoked]] = 0
+        self._suspect_until[xs, ys] = self._time + np.minimum(lasting, 10 * SECOND_LOOK)
 
     def _any_near(self, xs: Indices, ys: Indices, *deadlines: Floats) -> Mask:
         """Whether any of the layers holds for each cell or one of its eight neighbours."""

@@ -54,7 +54,7 @@ class TrailFollowing:
         travelled, self._last_pose = pose.distance_to(self._last_pose.position), pose
         # Far ground counts for more: it says more about where the trail goes.
         ranges = RANGE_STEP * np.arange(scan.ground.shape[1])
-        trail = (scan.ground <= TRAIL_COST) @ ranges**3
+        trail = ((scan.ground >= 0) & (scan.ground <= TRAIL_COST)) @ ranges**3
         if trail.sum() > 0.02 * len(trail) * (ranges**3).sum():
             seen = scan.origin.yaw + np.average(scan.bearings, weights=trail)
             self._heading += min(travelled / 0.8, 1) * wrap(seen - self._heading)

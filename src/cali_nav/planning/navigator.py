@@ -63,7 +63,7 @@ class Navigator:
         """Each arming vouches for the blind zone once, and gives the mission a fresh start."""
         self._armed, self._vouched = armed, False
         if armed and self.mission and self._ended and self._ended.state != State.REACHED:
-            self.start(self.mission)
+            self._begin(self.mission)
 
     def start(self, mission: Mission) -> None:
         if self._repeats(mission):
@@ -71,9 +71,13 @@ class Navigator:
         if isinstance(mission, Waypoints) and not (np.abs(mission.goals) < MAX_GOAL_DISTANCE).all():
             self.cancel("the goal was refused: its position is not a usable number")
             return
+        self._begin(mission)
+
+    def _begin(self, mission: Mission) -> None:
         self.mission: Mission | None = mission
         self._ended: Status | None = None
-        self._pilot, self._traction = Pilot(self.memory, self._track), Traction()
+        self._pilot = Pilot(self.memory, self._track)
+        self._traction.try_wheels_again()
 
     def cancel(self, reason: str = "the mission was cancelled") -> None:
         self.mission, self._ended = None, Status(State.IDLE, reason)
@@ -87,9 +91,12 @@ class Navigator:
         try:
             self.odometry.add(sample, now)
         except LostError as error:
-            self._forget(Status(State.IDLE, f"{error}, so the memory and the goal were dropped"))
-            self._armed = False
+            self.lose_track(str(error))
             raise
+
+    def lose_track(self, cause: str) -> None:
+        self.odometry, self._armed = OdometryLog(self.robot.limits), False
+        self._forget(Status(State.IDLE, f"{cause}, so the memory and the goal were dropped"))
 
     def plan(self, frame: Frame, now: float) -> Plan:
         try:
@@ -131,13 +138,13 @@ class Navigator:
         return self._pursue(situation, scan, present.frame)
 
     def _remember(self, scan: GroundScan, at_capture: Odometry, camera: Camera) -> None:
+        self.memory.advance(at_capture.stamp, at_capture.pose, camera.blind_distance)
         if self._armed and not self._vouched:
             self.memory.vouch(at_capture.pose, camera.blind_distance)
             self._vouched = True
         # A frozen picture would paint its free ground over whatever lies ahead.
         if self._traction.travel_unseen < 0.05:
-            self.memory.keep_blind_zone(at_capture.pose, camera.blind_distance)
-            self.memory.update(scan, at_capture.pose, at_capture.stamp)
+            self.memory.update(scan, at_capture.pose)
 
     def _pursue(self, now: Situation, scan: GroundScan, frame: str) -> Plan:
         if isinstance(self.mission, Waypoints) and self.mission.frame != frame:
@@ -149,6 +156,8 @@ class Navigator:
             return Plan(self._ended)
         if self._traction.picture_stalled:
             return stand(State.STUCK, "odom advances, but the picture does not change")
+        if scan.shows_nothing:
+            return stand(State.STOPPED, "the model is unsure of all the ground in view")
         aim = self.mission.aim(now.pose, scan, now.settings)
         if isinstance(aim, Status):
             return Plan(aim)
@@ -160,15 +169,19 @@ class Navigator:
         return self._pilot.steer(now, aim.point, aim.tolerance, in_control=self._armed)
 
     def _repeats(self, mission: Mission) -> bool:
-        """Whether this is the mission under way, sent again. That must not restart its turns."""
-        old = self.mission
-        return (
-            isinstance(mission, Waypoints)
-            and isinstance(old, Waypoints)
-            and (old.frame, old.goals.shape) == (mission.frame, mission.goals.shape)
-            and np.allclose(old.goals, mission.goals, rtol=0, atol=0.05)
-            and not self._ended
-        )
+        """Tools such as `ros2 topic pub` send a goal again and again. That restarts nothing."""
+        old, latest = self.mission, self.odometry.latest
+        if not (isinstance(mission, Waypoints) and isinstance(old, Waypoints)):
+            return False
+        if (
+            self._ended
+            and self._ended.state == State.REACHED
+            and latest
+            and latest.pose.distance_to(old.goals[-1]) > 2 * self._settings.goal_tolerance
+        ):
+            return False  # It has been driven away since.
+        alike = (old.frame, old.goals.shape) == (mission.frame, mission.goals.shape)
+        return alike and np.allclose(old.goals, mission.goals, rtol=0, atol=0.05)
 
     def _scanner_for(self, costs: Costs) -> GroundScanner:
         if self._lens is None:

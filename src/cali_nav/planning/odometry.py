@@ -6,6 +6,7 @@ from collections import deque
 from dataclasses import dataclass, replace
 
 from cali_nav.geometry.pose import Pose, Velocity, wrap
+from cali_nav.planning.settings import GUARD_TIMEOUT
 from cali_nav.robot import Limits
 
 HISTORY = 3.0
@@ -52,8 +53,6 @@ class OdometryLog:
     def add(self, sample: Odometry, now: float) -> None:
         last = self.latest
         if fault := self._fault(sample, last, now):
-            self._samples.clear()
-            self._least_lag = math.inf
             raise LostError(fault)
         elapsed = sample.stamp - last.stamp if last else 0.0
         if last and elapsed <= 0:
@@ -96,8 +95,13 @@ class OdometryLog:
             return "our clock jumped back, or the robot's jumped ahead"
         if sample.frame != last.frame:
             return f"the frame of odom changed from '{last.frame}' to '{sample.frame}'"
-        if (gap := last.pose.distance_to(pose.position)) > self._limits.speed * elapsed + 0.15:
+        # Across a gap the base soon stops, so a long gap is no excuse for a long way.
+        limits, before = self._limits, last.velocity
+        moving = min(elapsed, 2 * GUARD_TIMEOUT + limits.command_timeout)
+        speed = max(limits.cruise_speed, abs(velocity.speed), abs(before.speed))
+        turn_rate = max(limits.cruise_turn_rate, abs(velocity.turn_rate), abs(before.turn_rate))
+        if (gap := last.pose.distance_to(pose.position)) > speed * moving + 0.15:
             return f"odom jumped by {gap:.1f} m"
-        if (turn := abs(wrap(pose.yaw - last.pose.yaw))) > self._limits.turn_rate * elapsed + 0.3:
+        if (turn := abs(wrap(pose.yaw - last.pose.yaw))) > turn_rate * moving + 0.3:
             return f"odom jumped by {math.degrees(turn):.0f}°"
         return None

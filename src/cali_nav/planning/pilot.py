@@ -1,8 +1,12 @@
 """Gets to one goal: follows the route, waits, recovers, and in the end gives up."""
 
 import math
+from collections import deque
+
+import numpy as np
 
 from cali_nav.geometry.arrays import Floats
+from cali_nav.geometry.polyline import points_along
 from cali_nav.planning.memory import GroundMemory
 from cali_nav.planning.progress import Progress
 from cali_nav.planning.recovery import Manoeuvre, Track, recover
@@ -19,6 +23,7 @@ class Pilot:
         self._steering, self._progress = Steering(), Progress()
         self.route: Floats | None = None
         self._routed_at = self._steered_at = -math.inf
+        self._snags: deque[Floats] = deque(maxlen=12)
         self._held_since: float | None = None
         self._recovery: Manoeuvre | None = None
 
@@ -41,14 +46,16 @@ class Pilot:
             return self._recover(now, "it is making no progress")
         cause = "no route to the goal is left" if self.route is None else "no move is safe"
         self._held_since = self._held_since or now.time
-        if not in_control or now.time < self._held_since + now.settings.patience:
+        # Longer each time: whatever is in the way may be somebody who is about to move on.
+        patience = now.settings.patience * (1 + self._progress.attempts)
+        if not in_control or now.time < self._held_since + patience:
             return stand(State.WAITING, cause)
         return self._recover(now, cause)
 
     def _find_route(self, now: Situation, goal: Floats, tolerance: float) -> None:
         footprint, camera = now.veto.robot.footprint, now.view.camera
         self.route = find_route(
-            self._memory, footprint, now.pose, goal, tolerance, camera, self.route
+            self._memory, footprint, now.pose, goal, tolerance, camera, self.route, self._snags
         )
         self._routed_at = now.time
 
@@ -57,6 +64,10 @@ class Pilot:
         if attempt >= now.settings.recoveries:
             return stand(State.BLOCKED, f"{cause}, after {attempt} recoveries")
         self._progress.count_attempt()
+        if self.route is not None:
+            self._snags.append(
+                points_along(self.route, np.array(now.veto.robot.footprint.length + 0.1))
+            )
         self._recovery = recover(now, self._track, attempt)
         if plan := next(self._recovery, None):
             return plan

@@ -6,7 +6,7 @@ from cali_nav.geometry.pose import Pose, Velocity, wrap
 
 PLACE = 0.4
 """Side (m) of the squares that count as places."""
-DITHERING_TIME = 12.0
+DITHERING_TIME = 18.0
 DITHERING_RADIUS = 0.25
 CIRCLING_TIME = 60.0
 STALL_TIME = 3.0
@@ -67,6 +67,9 @@ class Traction:
             self._anchor, self._owed = pose, 0.0
         elif abs(command.speed) + abs(command.turn_rate) / 2 > 0.04:
             self._owed += elapsed
+
+    def try_wheels_again(self) -> None:
+        self._owed = 0.0
 
     @property
     def wheels_stalled(self) -> bool:

@@ -1,4 +1,4 @@
-"""What the robot tries when it cannot go on: backing along its track, and looking round."""
+"""What the robot tries when it cannot go on: making room, and looking round."""
 
 import math
 from collections import deque
@@ -9,11 +9,14 @@ import numpy as np
 from cali_nav.geometry.arrays import Floats
 from cali_nav.geometry.pose import Pose, Velocity, wrap
 from cali_nav.planning.limits import within
+from cali_nav.planning.primitives import arc_poses
 from cali_nav.planning.status import Plan, State, Status
 from cali_nav.planning.steering import Situation
 
 TRACK_SPACING = 0.05
 TRACK_POINTS = 60
+SPARE_ROOM = 0.04
+ARC_STRIDE = 5
 STEP_TIME = 10.0
 """The longest (s) that one step of a recovery may take."""
 
@@ -40,23 +43,50 @@ class Track:
 
 
 def recover(now: Situation, track: Track, attempt: int) -> Manoeuvre:
-    """A step back is often enough. Later attempts back farther, and look wider each time."""
-    side, sweep = (-1) ** attempt, min(0.6 + 0.35 * attempt, 1.7)
+    """Room to turn is often enough. Later attempts back farther, and look wider each time."""
     start = now.pose.position
-    now = yield from _back_up(now, track, min(0.25 + 0.15 * attempt, 0.8))
-    if attempt == 0 and now.pose.distance_to(start) > 0.1:
+    if attempt % 2 == 0:
+        now = yield from _edge_into_the_open(now)
+    if now.pose.distance_to(start) < 0.03 or not now.veto.has_room_to_turn(math.pi):
+        now = yield from _back_up(now, track, min(0.25 + 0.15 * attempt, 0.8))
+    if attempt == 0 and now.pose.distance_to(start) > 0.03:
         return now
-    heading = now.pose.yaw
-    for offset in (side * sweep, -side * sweep, 0):
+    heading, sweep = now.pose.yaw, (-1) ** attempt * min(0.6 + 0.35 * attempt, 1.7)
+    for offset in (sweep, -sweep, 0):
         now = yield from _look(now, heading, offset)
     return now
 
 
+def _edge_into_the_open(now: Situation) -> Manoeuvre:
+    """Forwards, to the nearest place with room to turn round."""
+    deadline, limits = now.time + STEP_TIME, now.veto.robot.limits
+    needed = now.veto.robot.footprint.turning_radius + now.settings.margin + SPARE_ROOM
+    while (
+        now.time < deadline
+        and np.hypot(*now.veto.frontier.T).min(initial=needed) < needed - SPARE_ROOM / 2
+    ):
+        free = now.primitives.free_lengths(now.veto.frontier)[::ARC_STRIDE]
+        curvatures = now.primitives.curvatures[::ARC_STRIDE]
+        distances = np.arange(0.05, 0.65, 0.05)
+        places = arc_poses(curvatures[:, None], distances)[..., None, :2]
+        room = np.linalg.norm(places - now.veto.frontier, axis=-1).min(axis=-1)
+        costs = np.where((room >= needed) & (distances <= free[:, None]), distances - room, np.inf)
+        if np.isinf(costs.min()):
+            break
+        speed = limits.cruise_speed * now.settings.speed_share / 2
+        wanted = Velocity(speed, speed * float(curvatures[costs.min(axis=1).argmin()]))
+        if not (command := now.veto.fastest(within(wanted, speed, limits.cruise_turn_rate))):
+            break
+        now = yield Plan(Status(State.RECOVERING, "moving to where it can turn"), command)
+    return now
+
+
 def _back_up(now: Situation, track: Track, distance: float) -> Manoeuvre:
+    """By `distance`, and on from there until there is room to turn round."""
     start, deadline, limits = now.pose.position, now.time + STEP_TIME, now.veto.robot.limits
     speed = limits.cruise_speed * now.settings.speed_share / 2
-    while now.pose.distance_to(start) < distance and now.time < deadline:
-        if (behind := track.point_behind(now.pose)) is None:
+    while now.time < deadline and (behind := track.point_behind(now.pose)) is not None:
+        if now.pose.distance_to(start) > distance and now.veto.has_room_to_turn(math.pi):
             break
         curvature = float(2 * behind[1] / (behind @ behind))
         wanted = within(Velocity(-speed, -speed * curvature), speed, limits.cruise_turn_rate)

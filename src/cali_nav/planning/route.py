@@ -1,5 +1,7 @@
 """The way to the goal over the remembered ground. It hopes that unseen ground can be crossed."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -13,10 +15,16 @@ from cali_nav.planning.memory import CELL, CELLS, GroundMemory
 STRIDE = 2
 """Memory cells to one cell of the search."""
 SIZE = CELLS // STRIDE
-CROWDING_COST = 6.0
+CROWDING_COST = 3.0
 """Extra cost of a metre at the margin; it falls to nothing at the comfortable gap."""
 CLOSE_LOOK = 4.0
 """In camera heights: from this near, an obstacle is placed well enough to be a wall."""
+_OBSTACLE_DEPTH = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
+BREACHING_COST = 40.0
+"""Extra cost of a metre straight through an obstacle that was seen only from afar."""
+SNAG_COST = 15.0
+TURNING_COST = 6.0
+"""Extra cost of a metre just behind the robot, for the time that it takes to turn round."""
 LOYALTY = 0.85
 """Ground along the last route costs this share, so that two equal ways do not take turns."""
 
@@ -29,8 +37,12 @@ def find_route(
     tolerance: float,
     camera: Camera,
     last_route: Floats | None,
+    snags: Sequence[Floats],
 ) -> Floats | None:
-    """Points from the robot to the goal, or to the memory's edge on the way to it."""
+    """Points from the robot to the goal, or to the memory's edge on the way to it.
+
+    `snags` are places where an earlier route seemed open, but the robot could not follow it.
+    """
     settings, step = memory.settings, CELL * STRIDE
     free, blocked = memory.was_free(), memory.blocked()
     # Unseen ground that is too near to be looked at is as good as a wall.
@@ -39,7 +51,9 @@ def find_route(
     walls |= blocked & (
         memory.seen_from < CLOSE_LOOK * camera.mount.height + camera.blind_distance / 2
     )
-    gaps, seeming_gaps = (_gaps(cells) - footprint.width / 2 for cells in (walls, walls | blocked))
+    # An obstacle is likely to go on behind the edge that was seen.
+    bodies = (cv2.dilate(blocked.view(np.uint8), _OBSTACLE_DEPTH) > 0) & ~free
+    gaps, seeming_gaps = (_gaps(cells) - footprint.width / 2 for cells in (walls, walls | bodies))
     start = tuple(int(index) // STRIDE for index in memory.cells_of(pose.position))
     # The robot may always leave the place where it stands, however tight.
     leaving = _distances(memory, pose.position, STRIDE) < footprint.turning_radius + step
@@ -49,6 +63,11 @@ def find_route(
     terrain = cv2.resize(np.where(free, memory.terrain, unseen), (SIZE, SIZE))
     crowding = np.maximum(1 - (seeming_gaps - settings.margin) / settings.comfort, 0) ** 3
     costs = step * (1 + settings.ground_weight * terrain + CROWDING_COST * crowding)
+    costs[seeming_gaps < -CELL] += step * BREACHING_COST
+    for snag in snags:
+        costs[_distances(memory, snag, STRIDE) < footprint.width] += step * SNAG_COST
+    behind = _distances(memory, pose.moved_by(-0.3).position, STRIDE) < 0.3
+    costs[behind] += step * TURNING_COST
     if last_route is not None:
         xs, ys = memory.cells_of(last_route)
         near = np.zeros((SIZE, SIZE), np.uint8)

@@ -78,4 +78,5 @@ class Judge:
             self.end("timeout", "odometry drifted: the robot stopped where it believes the goal is")
 
     def end(self, outcome: Outcome, reason: str) -> None:
+        self.trajectory = self.trajectory or [(0.0, *self.scene.start)]
         self.ending = self.ending or Ending(outcome, reason)

@@ -9,7 +9,7 @@ from cali_nav.sim.scene import SEASONS, Scene, Season
 from cali_nav.sim.shortest import shortest_length
 
 LENGTH, BREADTH = 14.0, 11.0
-DENSITY = 2.0
+DENSITY = 1.3
 """Times as many things to a square metre as a forest has beside its trail."""
 PASSAGE = 0.8
 """A thicket is drawn again until a gap this wide (m) leads to the goal."""

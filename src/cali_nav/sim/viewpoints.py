@@ -42,6 +42,20 @@ def choose_viewpoints(scene: Scene, rng: np.random.Generator, count: int) -> lis
     return views
 
 
+def drive_along_trail(scene: Scene, count: int) -> list[Viewpoint]:
+    """Consecutive frames of a small robot that weaves along the trail at 0.3 m/s and 10 Hz."""
+    line, along = np.array(scene.trails[0].points), 5 + 0.03 * np.arange(count)
+    places, ahead = points_along(line, along), points_along(line, along + 1)
+    yaws = np.arctan2(*(ahead - places).T[::-1]) + 0.15 * np.sin(2 * along)
+    obstacles = Obstacles.of(scene)
+    views = []
+    for place, yaw, level in zip(places, yaws, ground_height(scene, places), strict=True):
+        if obstacles.gap_to(place, place) < 0.15:
+            break
+        views.append(Viewpoint(place[0], place[1], level + 0.2, 0, 0, yaw))
+    return views
+
+
 def _near_trail(scene: Scene, rng: np.random.Generator) -> tuple[Floats, float]:
     line = np.array(scene.trails[0].points)
     here, on = points_along(line, rng.uniform(0, arc_lengths(line)[-1] - 1) + np.array([0, 1]))

@@ -8,7 +8,6 @@ from cali_nav.bringup import Bringup, running, stack_processes
 from cali_nav.errors import InputError
 from cali_nav.isolation import enter_private_network
 from cali_nav.nodes.spinning import ros_executor
-from cali_nav.perception.segmenter import Model
 from cali_nav.progress import progress_bar
 from cali_nav.sim.gazebo.observer import Observer
 from cali_nav.sim.gazebo.simulator import simulate
@@ -16,8 +15,6 @@ from cali_nav.sim.mission import Mission, Recording
 
 
 def run_in_gazebo(mission: Mission, recording: Recording, log: Path) -> None:
-    # Checked here, where a bad file ends the command, and not after a wait for the node.
-    Model(mission.configuration.segmenter.model_path)
     robot, judge = mission.robot, recording.judge
     print(enter_private_network(), file=sys.stderr)
     with tempfile.NamedTemporaryFile(suffix=".yaml") as params, log.open("w") as output:

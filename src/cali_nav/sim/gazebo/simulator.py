@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from diagnostic_msgs.msg import DiagnosticStatus
+from rclpy.clock import Clock, ClockType
 from rclpy.executors import Executor
 from rclpy.node import Node
 from std_msgs.msg import Header
@@ -25,6 +26,7 @@ from cali_nav.sim.gazebo.world import write_mission_world
 from cali_nav.sim.mission import Recording
 
 START_PATIENCE = 90.0
+DISCOVERY_TIME = 2.0
 
 
 class Simulator:
@@ -34,6 +36,14 @@ class Simulator:
         self._executor, self.server, self._recording = executor, server, recording
         self.node = Node("simulator", cli_args=remap_arguments(robot))
         executor.add_node(self.node)
+        # Discovery takes a moment, and nothing may be published before it. Gazebo loads meanwhile.
+        time.sleep(DISCOVERY_TIME)
+        self._refuse_a_real_robot(ours=0)
+        self.node.create_timer(
+            0.5,
+            lambda: self._refuse_a_real_robot(ours=1),
+            clock=Clock(clock_type=ClockType.STEADY_TIME),
+        )
         self.bridge = GazeboBridge(self.node, server, robot)
         self._referee = Referee(server, recording.judge)
         self._arm = self.node.create_client(SetBool, topics.ARM) if arm else None
@@ -67,14 +77,13 @@ class Simulator:
             goals = [Pose(x, y) for x, y in self._recording.judge.scene.goals_from_start()]
             self._goals.publish(messages.to_path(goals, Header(frame_id="odom")))
         elif self._arm is None or self._arm.service_is_ready():
-            self._refuse_a_real_robot()
             if self._arm:
                 self._arm.call_async(SetBool.Request(data=True))
             self._referee.start_clock()
             self.started = True
 
-    def _refuse_a_real_robot(self) -> None:
-        if self.node.count_publishers(self.node.resolve_topic_name(topics.ODOM.name)) > 1:
+    def _refuse_a_real_robot(self, ours: int) -> None:
+        if self.node.count_publishers(self.node.resolve_topic_name(topics.ODOM.name)) > ours:
             raise InputError(
                 "Something else publishes odom in this ROS domain. It may be a real robot, which "
                 "the simulation would drive. Unset ROS_DOMAIN_ID, and a free domain is chosen."

@@ -11,7 +11,7 @@ from cali_nav.robot import Limits
 from cali_nav.sim.kinematic.disturbances import Disturbances
 
 WHEEL_SCALE_ERROR = 0.01
-GYRO_BIAS = 3e-4
+GYRO_BIAS = 1e-4
 GYRO_SCALE_ERROR = 0.005
 TURN_LOSS = 0.1
 SLIP = 0.03
