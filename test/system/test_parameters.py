@@ -101,6 +101,7 @@ def test_a_node_that_failed_to_configure_can_be_mended_and_retried(colour_model,
     (tmp_path / "junk.onnx").write_text("not a model")
     with stack_on_rig(tmp_path / "junk.onnx") as rig:
         assert rig.state_of("segmenter") == "unconfigured"
+        assert rig.state_of("local_planner") == "active"
         rig.arm()
         rig.wait_for_status("junk.onnx is not an ONNX model")
         assert rig.set("segmenter", "model", str(colour_model)).successful

@@ -86,4 +86,4 @@ def test_a_bad_picture_stops_the_robot_with_the_reason_and_the_node_lives(rig):
         rig.wait_until_stopped()
         rig.alter_frame = lambda frame: frame
         rig.wait_until_driving()
-    assert rig.heard[topics.COST_IMAGE.name][-1].encoding == "32FC1"
+    assert len(rig.heard[topics.COST_IMAGE.name]) > len(rig.heard[topics.PLANNED.name]) / 2

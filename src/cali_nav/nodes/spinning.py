@@ -1,5 +1,6 @@
 """ROS for the length of a block, with signals left to us."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -7,11 +8,14 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
+from cali_nav.paths import PARAMS
+
 
 @contextmanager
 def ros_executor(
     arguments: list[str] | None = None, domain: int | None = None
 ) -> Iterator[SingleThreadedExecutor]:
+    os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(PARAMS / "fastdds.xml"))
     # rclpy's own handler would end the context before a last zero could be sent.
     rclpy.init(args=arguments, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
     executor = SingleThreadedExecutor()

@@ -62,7 +62,7 @@ class Navigator:
     def set_armed(self, armed: bool) -> None:
         """Each arming vouches for the blind zone once, and gives the mission a fresh start."""
         self._armed, self._vouched = armed, False
-        if armed and self.mission and self._ended and self._ended.state != State.REACHED:
+        if armed and self.mission and not (self._ended and self._ended.state == State.REACHED):
             self._begin(self.mission)
 
     def start(self, mission: Mission) -> None:

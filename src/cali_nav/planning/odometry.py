@@ -39,7 +39,7 @@ class OdometryLog:
         self._limits = limits
         self._samples: deque[Odometry] = deque()
         self._least_lag = math.inf
-        self._slope = (0.0, 0.0)
+        self._slope, self._travelled = (0.0, 0.0), 0.0
 
     @property
     def latest(self) -> Odometry | None:
@@ -58,7 +58,10 @@ class OdometryLog:
         if last and elapsed <= 0:
             return
         self._least_lag = min(self._least_lag + CLOCK_DRIFT * elapsed, now - sample.stamp)
-        share = min(last.pose.distance_to(sample.pose.position) / SLOPE_LENGTH, 1) if last else 1
+        step = last.pose.distance_to(sample.pose.position) if last else 0.0
+        self._travelled += step
+        # Until the robot first moves, a change of tilt is only its IMU settling.
+        share = min(step / SLOPE_LENGTH, 1) if self._travelled > 0.02 else 1
         roll, pitch = self._slope
         self._slope = roll + share * (sample.roll - roll), pitch + share * (sample.pitch - pitch)
         rocking = sample.roll - self._slope[0], sample.pitch - self._slope[1]

@@ -6,13 +6,14 @@ from cali_nav.geometry.pose import Pose, Velocity, wrap
 from cali_nav.planning.odometry import Odometry
 
 Vector = tuple[float, float, float]
+GRAVITY = 9.8
 LEVELLING_TIME = 20.0
 """How slowly (s) gravity corrects the gyro. Any faster, and braking would pass for pitch."""
 
 
 class DeadReckoning:
     def __init__(self) -> None:
-        self._roll = self._pitch = self._yaw = self._turn_rate = 0.0
+        self._roll = self._pitch = self._yaw = self._turn_rate = self._levelled = 0.0
         self._position = Pose()
         self._imu_stamp: float | None = None
         self._wheels: Pose | None = None
@@ -25,8 +26,11 @@ class DeadReckoning:
         self._yaw = wrap(self._yaw + self._turn_rate * elapsed)
         self._roll += (p + self._turn_rate * math.sin(self._pitch)) * elapsed
         self._pitch += (q * cos - r * sin) * elapsed
+        if abs(math.hypot(x, y, z) - GRAVITY) > 0.5:
+            return  # A bump: this reading is not gravity.
         # At first it is the mean of all readings, which finds the slope that the robot starts on.
-        share = elapsed / min(max(stamp, elapsed, 1e-6), LEVELLING_TIME)
+        self._levelled += elapsed
+        share = elapsed / min(max(self._levelled, 1e-6), LEVELLING_TIME)
         self._roll += share * (math.atan2(y, z) - self._roll)
         self._pitch += share * (math.atan2(-x, math.hypot(y, z)) - self._pitch)
 
