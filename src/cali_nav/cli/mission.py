@@ -32,7 +32,7 @@ GENERATORS = {"forest": generate_forest, "thicket": generate_thicket}
 MAX_SEEDS = 10_000
 PAPER_TUNING = {
     "cost_image_builder": {"sedf": "paper", "alpha": 0.25},
-    "local_planner": {"planner": "paper", "collision_weight": 1.0, "target_weight": 1.0},
+    "local_planner": {"planner": "paper", "collision_weight": 4.0},
 }
 
 
@@ -138,7 +138,7 @@ def _fitted(configuration: Configuration, scene: Scene) -> Configuration:
     """The planner must aim well inside the scene's tolerance: its odometry drifts."""
     names, planner = ("goal_tolerance", "waypoint_tolerance"), configuration.local_planner
     values = {
-        name: min(getattr(planner, name), max(scene.goal_tolerance / 4, 0.05)) for name in names
+        name: min(getattr(planner, name), max(scene.goal_tolerance / 8, 0.05)) for name in names
     }
     return configuration.with_values("local_planner", values)
 

@@ -108,6 +108,11 @@ class Camera:
         """How far ahead of the body's centre (m) the ground comes into view."""
         return float(self.foot[:, 0].max())
 
+    @property
+    def half_view(self) -> float:
+        """The widest bearing (rad) from the lens at which any ground is in view."""
+        return float(np.abs(np.arctan2(self.foot[:, 1], self.foot[:, 0] - self.mount.ahead)).max())
+
     def to_pixels(
         self, ahead: Floats, left: Floats, roll: float = 0, pitch: float = 0
     ) -> tuple[Floats, Floats]:

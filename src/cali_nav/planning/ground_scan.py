@@ -53,8 +53,7 @@ class GroundScanner:
         self.camera, self._settings = camera, settings
         mount = camera.mount
         sight = min(settings.sight, SIGHT_IN_CAMERA_HEIGHTS * mount.height)
-        half_view = np.abs(np.arctan2(camera.foot[:, 1], camera.foot[:, 0] - mount.ahead)).max()
-        steps = int(half_view / BEARING_STEP)
+        steps = int(camera.half_view / BEARING_STEP)
         self._bearings = BEARING_STEP * np.arange(-steps, steps + 1, dtype=np.float32)
         self._ranges = np.arange(0, sight, RANGE_STEP, dtype=np.float32)
         self._ahead = np.cos(self._bearings)[:, None] * self._ranges + np.float32(mount.ahead)

@@ -9,12 +9,13 @@ from cali_nav.geometry.arrays import Floats
 from cali_nav.geometry.polyline import points_along
 from cali_nav.planning.memory import GroundMemory
 from cali_nav.planning.progress import Progress
-from cali_nav.planning.recovery import Manoeuvre, Track, recover
+from cali_nav.planning.recovery import Manoeuvre, Track, look, recover
 from cali_nav.planning.route import find_route
-from cali_nav.planning.status import Plan, State, stand
+from cali_nav.planning.status import Plan, State, Status, stand
 from cali_nav.planning.steering import Situation, Steering
 
 ROUTE_PERIOD = 0.49
+GLANCE_SPACING = 0.4
 
 
 class Pilot:
@@ -23,21 +24,26 @@ class Pilot:
         self._steering, self._progress = Steering(), Progress()
         self.route: Floats | None = None
         self._routed_at = self._steered_at = -math.inf
+        self._glanced_from = np.full(2, np.inf)
         self._snags: deque[Floats] = deque(maxlen=12)
         self._held_since: float | None = None
-        self._recovery: Manoeuvre | None = None
+        self._manoeuvre: Manoeuvre | None = None
 
     def steer(self, now: Situation, goal: Floats, tolerance: float, in_control: bool) -> Plan:
         """Without `in_control` nothing moves, so standing still is no reason to recover."""
         self._progress.note(now.pose, now.time)
         if not in_control or now.time > self._steered_at + 1:
             self._progress.restart(now.time)
-            self._held_since = self._recovery = None
+            self._held_since = self._manoeuvre = None
         self._steered_at = now.time
-        if plan := self._go_on_recovering(now):
+        if plan := self._go_on_manoeuvring(now):
+            if plan.status.state == State.RECOVERING:
+                self._progress.restart(now.time)
             return plan
         if now.time >= self._routed_at + ROUTE_PERIOD:
             self._find_route(now, goal, tolerance)
+        if in_control and (plan := self._glance(now)):
+            return plan
         plan = None if self.route is None else self._steering.follow(self.route, now)
         if plan and not self._progress.has_ceased(now.time):
             self._held_since = None
@@ -59,30 +65,45 @@ class Pilot:
         )
         self._routed_at = now.time
 
+    def _glance(self, now: Situation) -> Plan | None:
+        """Faces unseen ground that the route soon crosses. Left to drive on, the robot would bring
+        that ground into its blind zone, and circle it without ever seeing it."""
+        if self.route is None or now.pose.distance_to(self._glanced_from) < GLANCE_SPACING:
+            return None
+        soon = points_along(self.route, np.linspace(0, 3 * now.view.camera.blind_distance, 24))
+        unseen = soon[~self._memory.was_free()[self._memory.cells_of(soon)]]
+        bearing = now.pose.bearing_of(unseen[0]) if len(unseen) else 0.0
+        if not now.view.camera.half_view < abs(bearing) < 2 or not now.veto.has_room_to_turn(bearing):
+            return None
+        self._glanced_from = now.pose.position
+        status = Status(State.TURNING, "looking at unseen ground on the route")
+        self._manoeuvre = look(now, now.pose.yaw, bearing, status)
+        return next(self._manoeuvre, None)
+
     def _recover(self, now: Situation, cause: str) -> Plan:
         attempt = self._progress.attempts
         if attempt >= now.settings.recoveries:
             return stand(State.BLOCKED, f"{cause}, after {attempt} recoveries")
         self._progress.count_attempt()
+        self._progress.restart(now.time)
         if self.route is not None:
             self._snags.append(
                 points_along(self.route, np.array(now.veto.robot.footprint.length + 0.1))
             )
-        self._recovery = recover(now, self._track, attempt)
-        if plan := next(self._recovery, None):
+        self._manoeuvre = recover(now, self._track, attempt)
+        if plan := next(self._manoeuvre, None):
             return plan
-        self._end_recovery(now)
+        self._end_manoeuvre()
         return stand(State.WAITING, f"{cause}, and there is no room to recover")
 
-    def _go_on_recovering(self, now: Situation) -> Plan | None:
-        if self._recovery:
+    def _go_on_manoeuvring(self, now: Situation) -> Plan | None:
+        if self._manoeuvre:
             try:
-                return self._recovery.send(now)
+                return self._manoeuvre.send(now)
             except StopIteration:
-                self._end_recovery(now)
+                self._end_manoeuvre()
         return None
 
-    def _end_recovery(self, now: Situation) -> None:
-        self._recovery = self._held_since = self.route = None
+    def _end_manoeuvre(self) -> None:
+        self._manoeuvre = self._held_since = self.route = None
         self._steering, self._routed_at = Steering(), -math.inf
-        self._progress.restart(now.time)

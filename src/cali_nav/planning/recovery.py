@@ -53,7 +53,7 @@ def recover(now: Situation, track: Track, attempt: int) -> Manoeuvre:
         return now
     heading, sweep = now.pose.yaw, (-1) ** attempt * min(0.6 + 0.35 * attempt, 1.7)
     for offset in (sweep, -sweep, 0):
-        now = yield from _look(now, heading, offset)
+        now = yield from look(now, heading, offset, Status(State.RECOVERING, "looking round for a way"))
     return now
 
 
@@ -96,12 +96,13 @@ def _back_up(now: Situation, track: Track, distance: float) -> Manoeuvre:
     return now
 
 
-def _look(now: Situation, heading: float, offset: float) -> Manoeuvre:
+def look(now: Situation, heading: float, offset: float, status: Status) -> Manoeuvre:
+    """Turns on the spot to face `offset` from `heading`, as far as the veto allows."""
     deadline = now.time + STEP_TIME
     direction = math.copysign(1, offset - wrap(now.pose.yaw - heading))
     while now.time < deadline:
         left = direction * (offset - wrap(now.pose.yaw - heading))
         if left < 0.1 or not (command := now.spin(direction, left)):
             break
-        now = yield Plan(Status(State.RECOVERING, "looking round for a way"), command)
+        now = yield Plan(status, command)
     return now

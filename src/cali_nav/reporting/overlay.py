@@ -18,7 +18,12 @@ def with_labels(
     if rgb is None:
         return painted
     painted = cv2.resize(painted, rgb.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-    return cv2.addWeighted(rgb, 1 - opacity, painted, opacity, 0)
+    blended = cv2.addWeighted(rgb, 1 - opacity, painted, opacity, 0)
+    # Full colour along borders: a tint alone is hard to tell from the forest's own greens.
+    borders = cv2.morphologyEx(
+        cv2.cvtColor(painted, cv2.COLOR_RGB2GRAY), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)
+    )
+    return cv2.copyTo(painted, borders, blended)
 
 
 def draw_arc(rgb: Pixels, camera: Camera, arc: Floats) -> None:

@@ -9,7 +9,7 @@ from cali_nav.sim.scene import SEASONS, Scene, Season
 from cali_nav.sim.shortest import shortest_length
 
 LENGTH, BREADTH = 14.0, 11.0
-DENSITY = 1.3
+DENSITY = 1.0
 """Times as many things to a square metre as a forest has beside its trail."""
 PASSAGE = 0.8
 """A thicket is drawn again until a gap this wide (m) leads to the goal."""
@@ -23,7 +23,6 @@ def generate_thicket(seed: int, season: Season | None = None) -> Scene:
             {
                 "start": (0, 0, round(rng.uniform(-0.5, 0.5), 3)),
                 "goals": [(LENGTH, 0)],
-                "time_limit": 200,
                 "season": season or SEASONS[seed % len(SEASONS)],
                 "seed": seed,
                 **_scatter(rng),
