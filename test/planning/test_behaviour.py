@@ -130,7 +130,7 @@ def test_it_stops_for_a_person_who_crosses_and_then_goes_on(name):
     ]
     recording = drive(scene_with([(6, 0)], logs=hedges, people=[(2.8, -1, 2.8, 1, 7)]), name)
     assert outcome_of(recording) == "reached"
-    assert "waiting" in states_of(recording)
+    assert any("moved into the way" in status.reason for _, status in recording.events)
     track = np.array(recording.judge.trajectory)
     assert np.abs(track[:, 2]).max() < 0.5
 

@@ -41,6 +41,10 @@ class GroundScan:
     def shows_nothing(self) -> bool:
         return not (np.isfinite(self.hits).any() or (self.ground >= 0).any())
 
+    @property
+    def faces_a_wall(self) -> bool:
+        return bool(self.blocked_at_foot.any() and not (self.ground >= 0).any())
+
     def points(self, rays: Mask, ranges: Floats) -> Floats:
         """Positions in the odometry frame, for `ranges` of shape (rays,) or (rays, N)."""
         headings = self.bearings[rays].reshape(-1, *[1] * (ranges.ndim - 1)) + self.origin.yaw

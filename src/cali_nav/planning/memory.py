@@ -60,6 +60,15 @@ class GroundMemory:
     def blocked(self, window: Window = ALL) -> Mask:
         return self._blocked_until[window] > self._time
 
+    def just_seen_free(self, points: Floats) -> Mask:
+        cells = self.cells_of(points)
+        return self._free_until[cells] > self._time + self.settings.free_lifetime - 2 * SECOND_LOOK
+
+    def obstacles_near(self, pose: Pose, reach: float) -> Floats:
+        """Centres of the blocked cells, in the odometry frame."""
+        window = self._window_round(pose.position, reach)
+        return self._centres(window, self.blocked(window))
+
     def cells_of(self, points: Floats) -> tuple[Indices, Indices]:
         cells = (np.floor(points / CELL).astype(int) - self._corner).clip(0, CELLS - 1)
         return cells[..., 0], cells[..., 1]
@@ -69,8 +78,9 @@ class GroundMemory:
         window = self._window_round(pose.position, reach)
         free = self.free(window).view(np.uint8)
         border = cv2.dilate(free, np.ones((3, 3), np.uint8)) > free
-        cells = np.argwhere(border if free.any() else free == 0) + [part.start for part in window]
-        return pose.to_local(self.origin + (cells + 0.5) * CELL).astype(np.float32)
+        return pose.to_local(self._centres(window, border if free.any() else free == 0)).astype(
+            np.float32
+        )
 
     def advance(self, stamp: float, pose: Pose, blind_distance: float) -> None:
         """Moves on to a frame's time and place. The blind zone does not expire: the robot could
@@ -94,6 +104,9 @@ class GroundMemory:
         self._note_obstacles(scan)
         self._revoke_blind_ground(scan, pose)
         self._note_body(pose)
+
+    def _centres(self, window: Window, cells: Mask) -> Floats:
+        return self.origin + (np.argwhere(cells) + [part.start for part in window] + 0.5) * CELL
 
     def _renew(self, window: Window, cells: Mask) -> None:
         self._free_until[window][cells] = self._time + self.settings.free_lifetime

@@ -132,7 +132,9 @@ class Navigator:
         self._track.extend(present.pose, present.velocity.speed)
         coast = coasting_time(self.robot.limits, max(age, 0))
         frontier = self.memory.frontier(present.pose, self._primitives.reach)
-        veto = Veto(self.robot, frontier, present.velocity, coast, settings.margin)
+        veto = Veto(
+            self.robot, frontier, present.velocity, coast, settings.margin, scan.faces_a_wall
+        )
         view = View(frame.costs.image, scanner.camera, at_capture)
         situation = Situation(time, present.pose, view, veto, self._primitives, settings)
         return self._pursue(situation, scan, present.frame)
@@ -144,6 +146,7 @@ class Navigator:
             self._vouched = True
         # A frozen picture would paint its free ground over whatever lies ahead.
         if self._traction.travel_unseen < 0.05:
+            self._pilot.crossings.watch(scan, self.memory, at_capture.stamp)
             self.memory.update(scan, at_capture.pose)
 
     def _pursue(self, now: Situation, scan: GroundScan, frame: str) -> Plan:

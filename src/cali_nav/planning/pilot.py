@@ -7,6 +7,7 @@ import numpy as np
 
 from cali_nav.geometry.arrays import Floats
 from cali_nav.geometry.polyline import points_along
+from cali_nav.planning.crossings import Crossings
 from cali_nav.planning.memory import GroundMemory
 from cali_nav.planning.progress import Progress
 from cali_nav.planning.recovery import Manoeuvre, Track, look, recover
@@ -25,6 +26,7 @@ class Pilot:
         self.route: Floats | None = None
         self._routed_at = self._steered_at = -math.inf
         self._glanced_from = np.full(2, np.inf)
+        self.crossings = Crossings()
         self._snags: deque[Floats] = deque(maxlen=12)
         self._held_since: float | None = None
         self._manoeuvre: Manoeuvre | None = None
@@ -36,6 +38,10 @@ class Pilot:
             self._progress.restart(now.time)
             self._held_since = self._manoeuvre = None
         self._steered_at = now.time
+        room = now.veto.robot.footprint.width / 2 + now.settings.margin / 2
+        if self.crossings.hold(self.route, self._memory, now.pose, room, now.time):
+            self._progress.restart(now.time)
+            return stand(State.WAITING, "something has moved into the way")
         if plan := self._go_on_manoeuvring(now):
             if plan.status.state == State.RECOVERING:
                 self._progress.restart(now.time)
@@ -73,7 +79,9 @@ class Pilot:
         soon = points_along(self.route, np.linspace(0, 3 * now.view.camera.blind_distance, 24))
         unseen = soon[~self._memory.was_free()[self._memory.cells_of(soon)]]
         bearing = now.pose.bearing_of(unseen[0]) if len(unseen) else 0.0
-        if not now.view.camera.half_view < abs(bearing) < 2 or not now.veto.has_room_to_turn(bearing):
+        if not now.view.camera.half_view < abs(bearing) < 2 or not now.veto.has_room_to_turn(
+            bearing
+        ):
             return None
         self._glanced_from = now.pose.position
         status = Status(State.TURNING, "looking at unseen ground on the route")

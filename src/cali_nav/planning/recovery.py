@@ -53,7 +53,9 @@ def recover(now: Situation, track: Track, attempt: int) -> Manoeuvre:
         return now
     heading, sweep = now.pose.yaw, (-1) ** attempt * min(0.6 + 0.35 * attempt, 1.7)
     for offset in (sweep, -sweep, 0):
-        now = yield from look(now, heading, offset, Status(State.RECOVERING, "looking round for a way"))
+        now = yield from look(
+            now, heading, offset, Status(State.RECOVERING, "looking round for a way")
+        )
     return now
 
 

@@ -60,8 +60,12 @@ class Veto:
     measured: Velocity
     coast: float
     margin: float
+    facing_a_wall: bool = False
+    """No ground is in view, so there is no telling how near the wall is."""
 
     def allows(self, command: Velocity) -> bool:
+        if self.facing_a_wall and command.speed > 0:
+            return False
         return self._is_clear(stopping_sweep(self.measured, command, self.robot.limits, self.coast))
 
     def has_room_to_turn(self, angle: float) -> bool:
