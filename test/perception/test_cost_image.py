@@ -57,3 +57,17 @@ def test_classes_go_by_name_and_one_without_a_cost_blocks():
 def test_a_misspelt_class_is_refused_with_the_nearest_name():
     with pytest.raises(InputError, match="Did you mean 'grass'"):
         check_class_names(CLASSES, CostSettings(class_costs={"gras": 1}))
+
+
+def test_a_speck_is_dropped_but_not_a_pebble_a_stalk_or_a_tip_at_the_border():
+    labels = np.full((240, 320), GRASS, np.uint8)
+    labels[200:206, 50:56] = labels[200:210, 100:110] = labels[120:200, 200] = labels[
+        237:, 250:253
+    ] = OBSTACLE
+    blocked = costs_of(labels) == 1
+    assert [blocked[202, 52], blocked[202, 102], blocked[150, 200], blocked[238, 251]] == [
+        False,
+        True,
+        True,
+        True,
+    ]

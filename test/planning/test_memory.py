@@ -78,7 +78,7 @@ def test_free_ground_expires_out_of_view_and_obstacles_outlast_it(watcher):
     watcher.look(10, trunks=[(1.03, 0, 0.2)])
     watcher.time += 50
     watcher.look(1, Pose(0, 0, np.pi))
-    assert (watcher.at(0.6), watcher.at(0.82)) == ("unknown", "blocked")
+    assert (watcher.at(0.7), watcher.at(0.82)) == ("unknown", "blocked")
 
 
 def test_arming_vouches_for_the_blind_zone_and_a_blocked_foot_revokes_it(watcher):

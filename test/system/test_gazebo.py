@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import time
 import uuid
 
@@ -13,6 +14,7 @@ from cali_nav.datasets.recognise import open_labelled
 from cali_nav.perception.classes import CLASSES
 from cali_nav.sim.forest import generate_forest
 from cali_nav.sim.obstacles import Obstacles
+from support.driving import scene_with
 
 
 @pytest.fixture
@@ -83,3 +85,35 @@ def test_render_makes_a_set_whose_labels_fit_its_pictures(mark, tmp_path):
         if min(len(snow), len(trees)) > 5000:
             assert snow.mean() > trees.mean()
     assert set(np.unique([labels for _, labels in pairs])) >= {0, 1, 2, 3}
+
+
+def test_a_slow_simulator_that_also_pauses_is_safe(mark, tmp_path):
+    scene_with([(3.6, 0)], rocks=[(1.7, 0, 0.2, 0.2)]).save(tmp_path / "rock.yaml")
+    mission = start(
+        mark, "mission", "--scene", tmp_path / "rock.yaml", "--pace", 0.3, "--out", tmp_path
+    )
+    log = tmp_path / "rock/stack.log"
+    wait_for(lambda: log.exists() and "driving" in log.read_text())
+    time.sleep(5)
+    (gazebo,) = (p for p in psutil.Process(mission.pid).children() if p.name() == "gz-sim-server")
+    gazebo.suspend()
+    wait_for(lambda: "the simulator is paused" in log.read_text().splitlines()[-1], patience=10)
+    gazebo.resume()
+    assert mission.wait() == 0, mission.stdout.read()
+
+
+def test_the_shipped_model_and_planner_wait_for_a_person(mark, tmp_path):
+    scene_with([(5, 0)], people=[(2.8, -1.5, 2.8, 1.5, 4)]).save(tmp_path / "person.yaml")
+    mission = start(mark, "mission", "--scene", tmp_path / "person.yaml", "--out", tmp_path)
+    assert mission.wait() == 0, mission.stdout.read()
+    assert "moved into the way" in (tmp_path / "person/stack.log").read_text()
+
+
+def test_a_simulation_refuses_a_domain_in_which_a_robot_is_running(rig):
+    rig.wait_until_ready()
+    rig.arm()
+    command = [sys.executable, "-m", "cali_nav.sim.gazebo.main", "--robot", "generic"]
+    simulator = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    rig.wait_for(simulator.poll)
+    assert "may be a real robot" in simulator.stderr.read()
+    rig.wait_for_status("idle", "there is no goal")

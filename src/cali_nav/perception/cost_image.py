@@ -47,11 +47,29 @@ def build_costs(
     blocked = terrain == BLOCKED
     if settings.sedf == "paper":
         return Costs(_nearness(_outline(blocked), settings), terrain)
+    _remove_specks(terrain, blocked, settings)
     if confidence is not None:
         # Doubt can take ground away, but cannot take an obstacle away.
         terrain[(confidence < 255 * settings.min_confidence) & ~blocked] = np.nan
     nearness = _nearness(_outline(blocked), settings)
     return Costs(np.maximum(terrain, nearness), terrain)
+
+
+def _remove_specks(terrain: Floats, blocked: Mask, settings: CostSettings) -> None:
+    """A blade of grass, labelled as a bush, would close a metre of trail. By default a speck is
+    under 8 by 8 pixels: 2 cm where a small robot's ground comes into view."""
+    height, width = blocked.shape
+    outlines, _ = cv2.findContours(
+        blocked.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    for x, y, across, down in map(cv2.boundingRect, outlines):
+        # One that touches the border may be the tip of something large.
+        inside = x > 0 and y > 0 and x + across < width and y + down < height
+        if inside and across * down < settings.speck * blocked.size:
+            around = np.s_[y - 1 : y + down + 1, x - 1 : x + across + 1]
+            # Its border is ground, and the speck takes the worst of that.
+            box = np.s_[y : y + down, x : x + across]
+            terrain[box], blocked[box] = terrain[around][~blocked[around]].max(), False
 
 
 def _outline(blocked: Mask) -> Mask:

@@ -38,6 +38,13 @@ class CostSettings(Declared):
     near_row: float = number(
         0.55, 0, 1, "", "Edges above this share of the picture's height are too far to spread cost."
     )
+    speck: float = number(
+        0.0008,
+        0,
+        0.01,
+        "",
+        "Blocked islands below this share of the picture are noise, not obstacles.",
+    )
     min_confidence: float = number(0.4, 0, 1, "", "Less certain pixels are unknown, never free.")
     class_costs: dict[str, ClassCost] = Field(
         default=DEFAULT_COSTS, description="Cost of each class by name. A class without one blocks."

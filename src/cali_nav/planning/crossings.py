@@ -26,7 +26,7 @@ class Crossings:
 
     def watch(self, scan: GroundScan, memory: GroundMemory, time: float) -> None:
         """To be called before `scan` goes into `memory`."""
-        rays = (scan.hits < NEAR) & ~scan.blocked_at_foot
+        rays = (scan.hits < NEAR) & scan.tall & ~scan.blocked_at_foot
         points = scan.points(rays, scan.hits[rays, None] + DEPTHS)
         fresh = points[memory.just_seen_free(points).all(axis=1), 0]
         if len(fresh) < LEAST_RAYS:

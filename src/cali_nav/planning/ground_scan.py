@@ -32,6 +32,8 @@ class GroundScan:
     """Range of the obstacle's lower edge on each bearing; infinite for none."""
     blocked_at_foot: Mask
     """Bearings that show no ground before an obstacle: it is nearer than its hit says."""
+    tall: Mask
+    """Bearings whose obstacle hides all the ground behind it."""
 
     @property
     def sight(self) -> float:
@@ -74,6 +76,7 @@ class GroundScanner:
         first_blocked, any_blocked = blocked.argmax(axis=1), blocked.any(axis=1)
         edges = np.where(any_blocked, self._ranges[first_blocked] - RANGE_STEP / 2, np.inf)
         at_foot = any_blocked & (first_blocked <= seen.argmax(axis=1))
+        tall = any_blocked & (blocked.sum(axis=1) + first_blocked >= len(self._ranges) - 2)
         # A ray that grazes a trunk meets its outline far behind it. Its neighbours know better.
         hits = _least_nearby(edges.astype(np.float32))
         nearest = np.minimum(hits, self._ranges[-1])
@@ -85,7 +88,9 @@ class GroundScanner:
             NEAR_AN_EDGE
         )
         origin = at_capture.pose.moved_by(self.camera.mount.ahead)
-        return GroundScan(origin, self._bearings, ground, hits, _least_nearby(1.0 - at_foot) == 0)
+        return GroundScan(
+            origin, self._bearings, ground, hits, _least_nearby(1.0 - at_foot) == 0, tall
+        )
 
 
 def _least_nearby(values: Floats) -> Floats:

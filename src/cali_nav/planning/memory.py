@@ -83,11 +83,12 @@ class GroundMemory:
         )
 
     def advance(self, stamp: float, pose: Pose, blind_distance: float) -> None:
-        """Moves on to a frame's time and place. The blind zone does not expire: the robot could
-        never see it again, and whatever walks into it shows at the picture's foot."""
+        """Moves on to a frame's time and place. Ground that is too near to be seen does not expire:
+        the robot would be trapped, and whatever walks onto it shows at the picture's foot."""
         self._roll(pose)
-        window, zone = self._blind_zone(pose, blind_distance)
-        kept = zone & self.was_free(window)
+        reach = math.hypot(self._turning_room, blind_distance + 1.5 * CELL)
+        window = self._window_round(pose.position, reach)
+        kept = (np.hypot(*self._seen_from(pose, window)) < reach) & self.was_free(window)
         self._began = stamp if self._began is None else self._began
         # One frame after a gap must not weigh as much as the gap.
         self._elapsed = min(max(stamp - self._began - self._time, 0.02), 0.12)
