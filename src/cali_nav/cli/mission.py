@@ -1,13 +1,7 @@
 """`cali mission`: drives scenes in a simulator, and reports on each."""
 
-import multiprocessing
-import os
-import signal
-import statistics
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
-from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from cali_nav.cli import options
@@ -16,17 +10,13 @@ from cali_nav.errors import InputError
 from cali_nav.perception.classes import CLASSES
 from cali_nav.perception.cost_image import check_class_names
 from cali_nav.perception.segmenter import Model
-from cali_nav.processes import end_with_parent
-from cali_nav.progress import progress_bar
 from cali_nav.robot import DEFAULT_ROBOT, load_robot
+from cali_nav.sim.batch import run_all, summary
 from cali_nav.sim.forest import generate_forest
 from cali_nav.sim.kinematic import disturbances
 from cali_nav.sim.mission import Mission
-from cali_nav.sim.results import Result
-from cali_nav.sim.runner import run_mission
 from cali_nav.sim.scene import SEASONS, Scene, load_scene
 from cali_nav.sim.thicket import generate_thicket
-from cali_nav.tuning import keep_freed_memory, use_one_opencv_thread
 
 GENERATORS = {"forest": generate_forest, "thicket": generate_thicket}
 MAX_SEEDS = 10_000
@@ -93,7 +83,7 @@ def run(arguments: Namespace) -> int:
     ]
     _protect_scene_files(missions, arguments)
     results = []
-    for result in _run_all(missions, arguments.out):
+    for result in run_all(missions, arguments.out):
         results.append(result)
         report = arguments.out / result.scene / "report.html"
         print(
@@ -102,7 +92,7 @@ def run(arguments: Namespace) -> int:
             flush=True,
         )
     if len(results) > 1:
-        print(_summary(results))
+        print(summary(results))
     return 0 if all(result.outcome == "reached" for result in results) else 1
 
 
@@ -166,36 +156,3 @@ def _scenes(arguments: Namespace) -> dict[str, Scene]:
         key: value for key in ("season", "relief") if (value := getattr(arguments, key)) is not None
     }
     return {name: scene.changed(changes) for name, scene in scenes.items()}
-
-
-def _run_all(missions: list[Mission], out: Path) -> Iterator[Result]:
-    use_one_opencv_thread()
-    keep_freed_memory()
-    run_one = partial(run_mission, out=out)
-    if missions[0].engine == "gazebo" or len(missions) == 1:
-        yield from map(run_one, missions)
-        return
-    workers = min(len(os.sched_getaffinity(0)), len(missions))
-    with (
-        multiprocessing.Pool(workers, _become_worker) as pool,
-        progress_bar("Missions", len(missions)) as show,
-    ):
-        for done, result in enumerate(pool.imap(run_one, missions), start=1):
-            show(done, "")
-            yield result
-
-
-def _become_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    end_with_parent(signal.SIGTERM)
-
-
-def _summary(results: list[Result]) -> str:
-    counts = Counter(result.outcome for result in results)
-    text = f"{len(results)} missions: {counts['reached']} reached, {counts['collided']} collided, "
-    text += f"{counts['blocked']} blocked, {counts['timeout']} timed out."
-    ratios = [r.distance / r.shortest for r in results if r.outcome == "reached" and r.shortest]
-    if ratios:
-        text += f" Those reached averaged {statistics.mean(ratios):.3f}× the shortest way."
-    return text

@@ -89,7 +89,8 @@ class LocalPlanner(StackNode[PlannerSettings]):
         """A step forwards, as from NTP, would otherwise pass for a delay that never ends."""
         before, self._clock_epoch = self._clock_epoch, time.time() - time.monotonic()
         return (
-            abs(self._clock_epoch - before) > CLOCK_STEP and not self.get_clock().ros_time_is_active
+            abs(self._clock_epoch - before) > CLOCK_STEP
+            and not self.get_parameter("use_sim_time").value
         )
 
     def _on_camera_info(self, info: CameraInfo) -> None:
