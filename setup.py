@@ -16,7 +16,7 @@ setup(
     license="Apache-2.0",
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={"": ["*.jinja"]},
+    package_data={"": ["*.jinja", "templates/*.jinja"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/cali_nav"]),
         (SHARE, ["package.xml"]),
