@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 import uuid
+from itertools import pairwise
 
 import numpy as np
 import psutil
@@ -45,7 +46,10 @@ def wait_for(condition, patience=60):
 
 def test_the_rosbot_drives_round_obstacles_on_its_camera_alone(mark, tmp_path):
     scene = generate_forest(0, length=10)
-    assert Obstacles.of(scene).gap_to(np.zeros(2), np.array(scene.goals[0])) < 0
+    middle = np.array(
+        [point for point in scene.trails[0].points if 0 < point[0] < scene.goals[0][0] - 1]
+    )
+    assert min(Obstacles.of(scene).gap_to(*ends) for ends in pairwise(middle)) < 0
     scene.save(tmp_path / "short.yaml")
     mission = start(mark, "mission", "--scene", tmp_path / "short.yaml", "--out", tmp_path)
     assert mission.wait() == 0, mission.stdout.read()

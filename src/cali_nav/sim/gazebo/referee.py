@@ -3,11 +3,12 @@
 from queue import SimpleQueue
 from typing import Any
 
+import numpy as np
 from gz.msgs.contacts_pb2 import Contacts
 from gz.msgs.odometry_pb2 import Odometry
-from gz.msgs.pose_pb2 import Pose
 
 from cali_nav.sim.gazebo.messages import pose_of, stamp_of
+from cali_nav.sim.gazebo.mover import Mover
 from cali_nav.sim.gazebo.server import Server
 from cali_nav.sim.judge import Judge
 from cali_nav.sim.scenery.relief import ground_height
@@ -15,10 +16,10 @@ from cali_nav.sim.scenery.relief import ground_height
 
 class Referee:
     def __init__(self, server: Server, judge: Judge) -> None:
-        self._server, self._judge = server, judge
+        self._judge = judge
         self._began: float | None = None
         self._latest = 0.0
-        self._shown = judge.crowd.positions.copy()
+        self.mover, self._is_new = Mover(server.partition), False
         # Queued, so that judging never holds up the thread that also carries the sensors.
         self._heard: SimpleQueue[Any] = SimpleQueue()
         server.node.subscribe(Odometry, "/truth", self._heard.put)
@@ -36,7 +37,10 @@ class Referee:
                 self._latest = stamp_of(message)
                 if self._began is not None:
                     self._judge.observe(self._latest - self._began, pose_of(message))
-        self._move_people()
+                self._is_new = True
+        if self._is_new and self._judge.scene.people:
+            self._is_new = False
+            self._move_people()
 
     def _on_contacts(self, contacts: Contacts) -> None:
         for contact in contacts.contact:
@@ -46,12 +50,9 @@ class Referee:
                     self._judge.end("collided", f"Gazebo reported contact with a {kind}")
 
     def _move_people(self) -> None:
-        for index, place in enumerate(self._judge.crowd.positions):
-            if abs(place - self._shown[index]).max() > 0.03:
-                self._shown[index] = place
-                position = {
-                    "x": place[0],
-                    "y": place[1],
-                    "z": ground_height(self._judge.scene, place),
-                }
-                self._server.request("set_pose", Pose(name=f"person_{index}", position=position))
+        self.mover.move(
+            {
+                f"person_{index}": (x, y, float(ground_height(self._judge.scene, np.array([x, y]))))
+                for index, (x, y) in enumerate(self._judge.crowd.positions.tolist())
+            }
+        )

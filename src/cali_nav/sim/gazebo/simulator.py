@@ -3,7 +3,7 @@
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from diagnostic_msgs.msg import DiagnosticStatus
@@ -45,7 +45,7 @@ class Simulator:
             clock=Clock(clock_type=ClockType.STEADY_TIME),
         )
         self.bridge = GazeboBridge(self.node, server, robot)
-        self._referee = Referee(server, recording.judge)
+        self.referee = Referee(server, recording.judge)
         self._arm = self.node.create_client(SetBool, topics.ARM) if arm else None
         self._goals = self.node.create_publisher(topics.WAYPOINTS.type, topics.WAYPOINTS.name, 1)
         self._planner = "the planner has not reported"
@@ -61,7 +61,7 @@ class Simulator:
     def spin_once(self) -> None:
         self._executor.spin_once(timeout_sec=0.05)
         self.server.check_running()
-        self._referee.catch_up()
+        self.referee.catch_up()
         if not self.started and time.monotonic() > self._deadline:
             raise InputError(
                 f"The stack was not ready after {START_PATIENCE:.0f} s: {self._planner}."
@@ -79,7 +79,7 @@ class Simulator:
         elif self._arm is None or self._arm.service_is_ready():
             if self._arm:
                 self._arm.call_async(SetBool.Request(data=True))
-            self._referee.start_clock()
+            self.referee.start_clock()
             self.started = True
 
     def _refuse_a_real_robot(self, ours: int) -> None:
@@ -102,4 +102,6 @@ def simulate(
     with tempfile.TemporaryDirectory(prefix="cali_nav-") as folder:
         world = write_mission_world(scene, robot, pace, Path(folder))
         with gazebo_server(world, scene.seed) as server:
-            yield Simulator(executor, server, robot, recording, arm)
+            simulator = Simulator(executor, server, robot, recording, arm)
+            with closing(simulator.referee.mover):
+                yield simulator
