@@ -119,7 +119,7 @@ class Rig:
         self.tell(topics.GOAL, goal)
 
     def wait_until_ready(self):
-        self.wait_for(lambda: len(self.heard[topics.PLANNED.name]) > 3)
+        self.wait_for(lambda: len(self.heard[topics.PLANNED.name]) > 3 and self.status)
 
     def get_going(self):
         self.wait_until_ready()

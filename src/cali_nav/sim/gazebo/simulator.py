@@ -26,7 +26,7 @@ from cali_nav.sim.gazebo.world import write_mission_world
 from cali_nav.sim.mission import Recording
 
 START_PATIENCE = 90.0
-DISCOVERY_TIME = 2.0
+DISCOVERY_TIME = 3.5
 
 
 class Simulator:
