@@ -35,12 +35,11 @@ class StackNode(LifecycleNode, Generic[S]):
     and reported on /diagnostics, and the node lives on.
     """
 
-    def __init__(self, name: str, robot: Robot, settings: S, **options: Any) -> None:
+    def __init__(self, name: str, robot: Robot, settings: S) -> None:
         super().__init__(
             name,
             cli_args=remap_arguments(robot),
             automatically_declare_parameters_from_overrides=True,
-            **options,
         )
         self.robot = robot
         self.fault: str | None = None

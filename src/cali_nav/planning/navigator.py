@@ -56,8 +56,7 @@ class Navigator:
         self._scanner: GroundScanner | None = None
 
     def calibrate(self, lens: Lens | None) -> None:
-        if lens != self._lens:
-            self._lens, self._scanner = lens, None
+        self._lens = lens
 
     def set_armed(self, armed: bool) -> None:
         """Each arming vouches for the blind zone once, and gives the mission a fresh start."""

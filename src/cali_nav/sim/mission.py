@@ -1,6 +1,7 @@
 """A mission to run, and what either engine records of it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from cali_nav.configuration import Configuration
 from cali_nav.geometry.arrays import Floats, Pixels
@@ -26,7 +27,7 @@ class Mission:
     pace: float = 1.0
     """Gazebo's speed, as a multiple of real time."""
 
-    @property
+    @cached_property
     def robot(self) -> Robot:
         return load_robot(self.robot_name)
 

@@ -19,7 +19,7 @@ class Referee:
         self._judge = judge
         self._began: float | None = None
         self._latest = 0.0
-        self.mover, self._is_new = Mover(server.partition), False
+        self.mover = Mover(server.partition)
         # Queued, so that judging never holds up the thread that also carries the sensors.
         self._heard: SimpleQueue[Any] = SimpleQueue()
         server.node.subscribe(Odometry, "/truth", self._heard.put)
@@ -29,6 +29,7 @@ class Referee:
         self._began = self._latest
 
     def catch_up(self) -> None:
+        before = self._latest
         while not self._heard.empty():
             message = self._heard.get()
             if isinstance(message, Contacts):
@@ -37,9 +38,7 @@ class Referee:
                 self._latest = stamp_of(message)
                 if self._began is not None:
                     self._judge.observe(self._latest - self._began, pose_of(message))
-                self._is_new = True
-        if self._is_new and self._judge.scene.people:
-            self._is_new = False
+        if self._latest != before and self._judge.scene.people:
             self._move_people()
 
     def _on_contacts(self, contacts: Contacts) -> None:
