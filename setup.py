@@ -16,11 +16,11 @@ setup(
     license="Apache-2.0",
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={"": ["*.jinja", "templates/*.jinja"]},
+    package_data={"": ["templates/*.jinja"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/cali_nav"]),
         (SHARE, ["package.xml"]),
-        *map(shared, ["launch", "models", "params", "params/robots"]),
+        *map(shared, ["launch", "models", "params", *map(str, Path("params").glob("*/"))]),
     ],
     install_requires=[
         "av",
@@ -32,10 +32,11 @@ setup(
         "pydantic>=2",
         "ruamel.yaml",
         "rich",
+        "rosbags",
         "rosbags-image",
         "scipy",
     ],
-    extras_require={"train": ["onnx", "onnxscript", "safetensors", "timm", "torch"]},
+    extras_require={"train": ["onnx", "onnxscript", "safetensors", "tensorboard", "timm", "torch"]},
     entry_points={
         "console_scripts": [
             "cali = cali_nav.cli.main:main",

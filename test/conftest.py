@@ -1,4 +1,5 @@
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,12 +11,26 @@ from support.colour_model import write_colour_model
 use_one_opencv_thread()
 
 
+@pytest.fixture(autouse=True)
+def _keep_samples_out_of_the_users_store(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data_home")))
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = Path(__file__).parents[2] / "shared"
     if not folder.is_dir():
         pytest.skip("needs the real data in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def ros1():
+    modules = "import rospy, rosmaster, sensor_msgs.msg, geometry_msgs.msg, cv_bridge"
+    python = Path("/usr/bin/python3")
+    if not python.exists() or subprocess.call([python, "-c", modules], env={}):
+        pytest.skip("needs Debian's ROS 1 packages, which .ci/run lists")
+    return python
 
 
 @pytest.fixture(scope="session")

@@ -64,7 +64,7 @@ def test_a_saved_configuration_loads_as_it_was(tmp_path, seed):
 
 
 def test_generic_is_the_rosbot_on_the_stacks_own_topics(rosbot):
-    assert load_robot("generic") == rosbot.changed({"remaps": {}})
+    assert load_robot("generic") == rosbot.changed({"remaps": {}, "pose_as_odometry": False})
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,8 @@ limits:
   turn_acceleration: 4.0
   command_timeout: 1.0
 camera: {ahead: -0.016, height: 0.20, tilt: 0.0, field_of_view: 1.047}
+# Its firmware publishes /pose. /odom exists only when its EKF runs.
+pose_as_odometry: true
 remaps:
   camera/image_raw: camera/rgb/image_raw
   camera/image_raw/compressed: camera/rgb/image_raw/compressed

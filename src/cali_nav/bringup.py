@@ -14,6 +14,7 @@ from pydantic import Field, model_validator
 from cali_nav.configuration import NODES, load_configuration
 from cali_nav.declarations import Declared, validate
 from cali_nav.errors import InputError
+from cali_nav.paths import data_folder
 from cali_nav.processes import child
 from cali_nav.robot import DEFAULT_ROBOT, load_robot
 from cali_nav.tuning import ONE_THREAD
@@ -39,6 +40,7 @@ class Bringup(Declared):
         default=None, description="A model file, in place of the shipped one."
     )
     params: Path | None = Field(default=None, description="A file of parameters to change.")
+    samples: Path | None = Field(default=None, description="The folder for hard samples.")
     namespace: str = Field(
         default="", pattern=r"^(/?[A-Za-z_]\w*)*$", description="Namespace of all nodes and topics."
     )
@@ -78,7 +80,9 @@ def stack_processes(bringup: Bringup) -> list[Process]:
     *others, guard = NODES
     # The guard always runs alone, so that a hung planner still ends in a zero command.
     groups = [*([others] if bringup.composed else ([node] for node in others)), [guard]]
-    shared = _options(robot=bringup.robot, params=bringup.params, model=bringup.model)
+    shared = _options(
+        robot=bringup.robot, params=bringup.params, model=bringup.model, samples=_store(bringup)
+    )
     # In simulation it is the simulator that arms, once it knows that no real robot is listening.
     shared += ["--armed"] * bool(bringup.armed and not bringup.sim) + _ros_arguments(bringup)
     return [
@@ -112,6 +116,12 @@ def running(
             # All at once: the guard must not wait its turn to send its zero.
             for running_process in started.values():
                 running_process.terminate()
+
+
+def _store(bringup: Bringup) -> Path | None:
+    """By default, a simulation's frames do not mingle with a robot's."""
+    chosen = bringup.samples or load_configuration(bringup.params).hard_sample_recorder.store
+    return data_folder() / "simulated_samples" if bringup.sim and not chosen else bringup.samples
 
 
 def _options(**values: object) -> list[str]:

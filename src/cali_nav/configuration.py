@@ -9,6 +9,7 @@ from cali_nav.errors import InputError
 from cali_nav.paths import PARAMS
 from cali_nav.perception.settings import CostSettings, SegmenterSettings
 from cali_nav.planning.settings import GuardSettings, PlannerSettings
+from cali_nav.samples.settings import RecorderSettings
 
 DEFAULT_FILE = PARAMS / "cali_nav.yaml"
 ROS_OWN = ("use_sim_time", "start_type_description_service")
@@ -21,6 +22,7 @@ class Configuration(Declared):
     segmenter: SegmenterSettings = SegmenterSettings()
     cost_image_builder: CostSettings = CostSettings()
     local_planner: PlannerSettings = PlannerSettings()
+    hard_sample_recorder: RecorderSettings = RecorderSettings()
     command_guard: GuardSettings = GuardSettings()
 
     def with_values(self, node: str, values: Mapping[str, Any]) -> "Configuration":

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from ruamel.yaml import YAML, YAMLError
 
 from cali_nav.errors import InputError
+from cali_nav.paths import PARAMS
 
 MAX_YAML_BYTES = 1_000_000
 
@@ -34,6 +35,7 @@ class Declared(BaseModel):
 
 
 D = TypeVar("D", bound=Declared)
+M = TypeVar("M", bound=BaseModel)
 
 
 def number(default: Any, low: float, high: float, unit: str, description: str) -> Any:
@@ -53,7 +55,7 @@ def unknown_name(kind: str, name: str, known: list[str]) -> str:
     return f"unknown {kind} '{name}'. {hint}"
 
 
-def validate(kind: type[D], values: Any, source: str | Path = "") -> D:
+def validate(kind: type[M], values: Any, source: str | Path = "") -> M:
     try:
         return kind.model_validate(values)
     except ValidationError as error:
@@ -61,7 +63,7 @@ def validate(kind: type[D], values: Any, source: str | Path = "") -> D:
         raise InputError(f"{source}: {faults}" if source else faults) from None
 
 
-def _explain(kind: type[Declared], fault: Mapping[str, Any]) -> str:
+def _explain(kind: type[BaseModel], fault: Mapping[str, Any]) -> str:
     place = ".".join(map(str, fault["loc"]))
     if fault["type"] == "missing":
         return f"{place} is missing"
@@ -86,6 +88,15 @@ def read_yaml(path: Path) -> Any:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     except YAMLError as error:
         raise InputError(f"{path} is not valid YAML: {error}") from None
+
+
+def read_named(kind: type[D], noun: str, name: str) -> D:
+    """Reads the shipped `params/<noun>s/<name>.yaml`, or else the user's file called `name`."""
+    shipped = {path.stem: path for path in sorted((PARAMS / f"{noun}s").glob("*.yaml"))}
+    path = shipped.get(name, Path(name).expanduser())
+    if not path.suffix and not path.exists():
+        raise InputError(unknown_name(noun, name, list(shipped)))
+    return validate(kind, read_yaml(path), path)
 
 
 def write_yaml(path: Path, values: Any) -> None:

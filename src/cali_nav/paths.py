@@ -1,5 +1,6 @@
-"""Where the shipped parameters and model are, in a checkout or an installation."""
+"""Where the shipped parameters and model are, and where we keep things for the user."""
 
+import os
 from pathlib import Path
 
 SHARE = next(
@@ -10,3 +11,11 @@ SHARE = next(
 )
 PARAMS = SHARE / "params"
 DEFAULT_MODEL = SHARE / "models/trail.onnx"
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "cali_nav"
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cali_nav"

@@ -1,8 +1,9 @@
 """Progress lines, on standard error."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import TypeVar
 
 from rich.console import Console
@@ -14,7 +15,7 @@ LOG_PERIOD = 15.0
 
 
 @contextmanager
-def progress_bar(title: str, total: float) -> Iterator[Callable[[float, str], None]]:
+def progress_bar(title: str, total: float | None) -> Iterator[Callable[[float, str], None]]:
     """Gives a function that shows how much is done, with a remark."""
     console = Console(stderr=True)
     columns = (
@@ -39,9 +40,20 @@ def progress_bar(title: str, total: float) -> Iterator[Callable[[float, str], No
             bar.update(task, completed=done, remark=remark)
             if not console.is_terminal and time.monotonic() > logged + LOG_PERIOD:
                 logged = time.monotonic()
-                console.out(f"{title} {done / total:.0%} {remark}", highlight=False)
+                left = bar.tasks[0].time_remaining
+                share = f"{done / total:.0%}" if total else ""
+                rest = f"({timedelta(seconds=round(left))} left)" if left else ""
+                console.out(*filter(None, (title, share, rest, remark)), highlight=False)
 
         yield show
+
+
+def counting(items: Iterable[T], title: str) -> Iterator[T]:
+    """For items whose number is not known beforehand."""
+    with progress_bar(title, None) as show:
+        for done, item in enumerate(items):
+            show(done, f"{done} frames")
+            yield item
 
 
 def track(items: Sequence[T], title: str) -> Iterator[T]:

@@ -1,15 +1,12 @@
 """Robot profiles: body, limits, camera mount and topic names."""
 
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
-from cali_nav.declarations import Declared, number, read_yaml, unknown_name, validate
-from cali_nav.errors import InputError
+from cali_nav.declarations import Declared, number, read_named
 from cali_nav.geometry.camera import CameraMount
 from cali_nav.geometry.footprint import Footprint
-from cali_nav.paths import PARAMS
 
 DEFAULT_ROBOT = "rosbot2_pro"
 
@@ -41,6 +38,9 @@ class Robot(Declared):
     stamped_commands: bool = Field(
         default=False, description="Whether the base takes TwistStamped."
     )
+    pose_as_odometry: bool = Field(
+        default=False, description="Whether `pose` stands in for `odom` until that is heard."
+    )
     remaps: dict[str, str] = Field(
         default={}, description="The robot's own names for the stack's topics."
     )
@@ -48,8 +48,4 @@ class Robot(Declared):
 
 def load_robot(name_or_file: str) -> Robot:
     """A shipped profile by name, or a user's own file."""
-    shipped = {path.stem: path for path in sorted((PARAMS / "robots").glob("*.yaml"))}
-    path = shipped.get(name_or_file, Path(name_or_file))
-    if not path.suffix and not path.is_file():
-        raise InputError(unknown_name("robot", name_or_file, list(shipped)))
-    return validate(Robot, read_yaml(path), path)
+    return read_named(Robot, "robot", name_or_file)

@@ -8,14 +8,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cali_nav.cli.main import main
 from cali_nav.paths import DEFAULT_MODEL
+from support.commands import cali
 from support.data import write_set
 from support.driving import scene_with
-
-
-def cali(*arguments):
-    return main([str(argument) for argument in arguments])
 
 
 def test_segment_writes_labels_at_the_inputs_size_and_goes_on_past_a_bad_file(

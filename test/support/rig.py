@@ -18,6 +18,7 @@ from cali_nav.geometry.pose import STOP, Pose
 from cali_nav.isolation import enter_private_network
 from cali_nav.nodes import messages, topics
 from cali_nav.nodes.spinning import ros_executor
+from cali_nav.planning.odometry_messages import from_twist
 from cali_nav.robot import load_robot
 from cali_nav.sim.kinematic.base import Base
 from cali_nav.sim.kinematic.disturbances import Disturbances
@@ -28,6 +29,7 @@ from support.driving import scene_with
 HEARD = (
     topics.COMMAND,
     topics.STATUS,
+    topics.PLANNER_STATUS,
     topics.COST_IMAGE,
     topics.PLANNED,
     topics.DIAGNOSTICS,
@@ -35,27 +37,17 @@ HEARD = (
 )
 
 
-class Rig:
-    def __init__(self, executor, processes, scene, namespace):
+class Operator:
+    """Listens to the stack, and tells it what to do."""
+
+    def __init__(self, executor, processes, namespace):
         self.executor, self.processes = executor, processes
-        self.node = Node("rig", namespace=namespace)
+        self.node, self._publishers = Node("rig", namespace=namespace), {}
         executor.add_node(self.node)
-        robot, self._rng = load_robot("generic"), np.random.default_rng(0)
-        self.base = Base(Pose(), robot.limits, Disturbances(), self._rng)
-        self._camera = LabelCamera(scene, robot.camera, Disturbances(), self._rng)
-        self._began, self._publishers = time.time(), {}
-        self.clock_offset = self.camera_delay = 0.0
-        self.sends_odometry = self.sends_frames = True
-        self.alter_odometry = self.alter_frame = lambda message: message
         self.heard = defaultdict(list)
         for topic in HEARD:
             keep = self._on_command if topic == topics.COMMAND else self.heard[topic.name].append
             self.node.create_subscription(topic.type, topic.name, keep, topic.qos)
-        # Once, latched and with stamp 0, as some drivers do.
-        info = messages.to_camera_info(self._camera.lens.resized(640, 480), Header())
-        self.publish(topics.CAMERA_INFO._replace(qos=topics.LATCHED), info)
-        self.node.create_timer(0.025, self._send_odometry)
-        self.node.create_timer(0.08, self._send_frame)
 
     @property
     def command(self):
@@ -68,10 +60,13 @@ class Rig:
 
     def publish(self, topic, message):
         if topic.name not in self._publishers:
-            self._publishers[topic.name] = self.node.create_publisher(
-                topic.type, topic.name, topic.qos
-            )
+            self.replace_publisher(topic)
         self._publishers[topic.name].publish(message)
+
+    def replace_publisher(self, topic):
+        if old := self._publishers.pop(topic.name, None):
+            self.node.destroy_publisher(old)
+        self._publishers[topic.name] = self.node.create_publisher(topic.type, topic.name, topic.qos)
 
     def tell(self, topic, message):
         """Publishes once somebody listens."""
@@ -134,7 +129,29 @@ class Rig:
         self.wait_for(lambda: self.command == STOP)
 
     def _on_command(self, twist):
-        self.heard["cmd_vel"].append(messages.from_twist(twist))
+        self.heard["cmd_vel"].append(from_twist(twist))
+
+
+class Rig(Operator):
+    """The operator and the robot in one."""
+
+    def __init__(self, executor, processes, scene, namespace):
+        super().__init__(executor, processes, namespace)
+        robot, self._rng = load_robot("generic"), np.random.default_rng(0)
+        self.base = Base(Pose(), robot.limits, Disturbances(), self._rng)
+        self._camera = LabelCamera(scene, robot.camera, Disturbances(), self._rng)
+        self._began = time.time()
+        self.clock_offset = self.camera_delay = 0.0
+        self.sends_odometry = self.sends_frames = True
+        self.alter_odometry = self.alter_frame = lambda message: message
+        # Once, latched and with stamp 0, as some drivers do.
+        info = messages.to_camera_info(self._camera.lens.resized(640, 480), Header())
+        self.publish(topics.CAMERA_INFO._replace(qos=topics.LATCHED), info)
+        self.node.create_timer(0.025, self._send_odometry)
+        self.node.create_timer(0.08, self._send_frame)
+
+    def _on_command(self, twist):
+        super()._on_command(twist)
         self.base.receive(self.command, time.time() - self._began)
 
     def _send_odometry(self):
@@ -159,6 +176,6 @@ class Rig:
 @contextmanager
 def stack_on_rig(model, scene=None, **arguments):
     enter_private_network()
-    bringup = Bringup(robot="generic", model=model, **arguments)
+    bringup = Bringup(**{"robot": "generic"} | arguments, model=model)
     with running(stack_processes(bringup)) as processes, ros_executor([]) as executor:
         yield Rig(executor, processes, scene or scene_with(), bringup.namespace)

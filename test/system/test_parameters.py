@@ -97,6 +97,14 @@ def test_a_bad_model_is_refused_and_a_model_with_other_ids_is_read_by_name(rig, 
     rig.wait_for(lambda: next_costs(rig)[-1, 160] == np.float32(0.3))
 
 
+def test_a_model_that_was_written_anew_under_the_same_name_is_swapped_in(rig, tmp_path):
+    path = write_colour_model(tmp_path / "mine.onnx")
+    assert rig.set("segmenter", "model", str(path)).successful
+    write_colour_model(path, ("trail", "meadow", *CLASSES[2:]), colours_for(CLASSES))
+    assert rig.set("segmenter", "model", str(path)).successful
+    rig.wait_for(lambda: next_costs(rig).min() == 1)
+
+
 def test_a_node_that_failed_to_configure_can_be_mended_and_retried(colour_model, tmp_path):
     (tmp_path / "junk.onnx").write_text("not a model")
     with stack_on_rig(tmp_path / "junk.onnx") as rig:

@@ -14,6 +14,7 @@ from std_msgs.msg import Header
 
 from cali_nav.geometry.pose import STOP, Velocity
 from cali_nav.nodes import messages, topics
+from cali_nav.planning.odometry_messages import from_twist
 from cali_nav.robot import Robot
 from cali_nav.sim.dead_reckoning import DeadReckoning
 from cali_nav.sim.gazebo.messages import pixels_of, pose_of, stamp_of, vector_of
@@ -66,7 +67,7 @@ class GazeboBridge:
             self._send(STOP)
 
     def _on_command(self, command: Any) -> None:
-        self._send(messages.from_twist(command.twist if self._robot.stamped_commands else command))
+        self._send(from_twist(command.twist if self._robot.stamped_commands else command))
 
     def _send(self, velocity: Velocity) -> None:
         self._commanded_at = self._time

@@ -6,15 +6,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from cali_nav.cli import options
+from cali_nav.datasets.grouping import grouping_of, load_grouping
 from cali_nav.datasets.recognise import open_labelled
-from cali_nav.declarations import unknown_name
+from cali_nav.datasets.scoring import score
 from cali_nav.errors import InputError
-from cali_nav.perception.cost_image import BLOCKED, cost_table
-from cali_nav.perception.scores import Scores, Tally
+from cali_nav.perception.scores import Scores
 from cali_nav.perception.segmenter import Model
-from cali_nav.perception.settings import CostSettings, SegmenterSettings
-from cali_nav.perception.steadying import Steadier
-from cali_nav.progress import track
+from cali_nav.perception.settings import SegmenterSettings
 from cali_nav.tuning import keep_freed_memory
 
 
@@ -29,30 +27,24 @@ def declare(parser: ArgumentParser) -> None:
         metavar="LEAD",
         help="take each set as consecutive frames: steady them, and score flicker",
     )
+    parser.add_argument(
+        "--grouping", metavar="G", help="of a public set's classes (default: as in training)"
+    )
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the scores here")
 
 
 def run(arguments: Namespace) -> None:
     keep_freed_memory()
-    sets, model = [open_labelled(path) for path in arguments.data], Model(arguments.model)
-    known = model.info.classes
+    model = Model(arguments.model)
+    grouping = load_grouping(arguments.grouping) if arguments.grouping else grouping_of(model.info)
+    sets, known = [open_labelled(path, grouping) for path in arguments.data], model.info.classes
     if not any(name in known for source in sets for name in source.classes):
         raise InputError(
-            f"For this model, {unknown_name('class', sets[0].classes[0], list(known))}"
+            f"The data has none of the model's classes ({', '.join(known)}). "
+            "Check classes.txt, or give a --grouping."
         )
-    # A class that the model lacks still counts: it scores 0, and it blocks.
-    classes = tuple(dict.fromkeys([*known, *(name for source in sets for name in source.classes)]))
-    drivable = cost_table(classes, CostSettings())[: len(classes)] < BLOCKED
-    tally = Tally(classes, drivable, in_sequence=arguments.steadying is not None)
-    lead = SegmenterSettings().changed({"steadying": arguments.steadying or 0}).steadying
-    for source in sets:
-        steadier = Steadier()
-        tally.start_sequence()
-        for sample in track(source.samples, source.name):
-            image, truth = source.load(sample, classes)
-            prediction = steadier.steady(model.predict(image), lead)
-            tally.add(truth, prediction.labels((truth.shape[1], truth.shape[0])))
-    scores = tally.scores()
+    SegmenterSettings().changed({"steadying": arguments.steadying or 0})
+    scores = score(model.predict, known, sets, arguments.steadying)
     _print(scores)
     if arguments.json:
         arguments.json.parent.mkdir(parents=True, exist_ok=True)
@@ -66,6 +58,7 @@ def _print(scores: Scores) -> None:
         "Blocking pixels called free": scores.blocking_called_free,
         "  in the lower half": scores.blocking_called_free_lower_half,
     }
+    rows |= {f"  of {name}": value for name, value in scores.called_free.items()}
     print(f"{'Frames':30}{scores.frames}")
     if scores.flicker is not None:
         rows["Flicker, in % of pixels"] = 100 * scores.flicker

@@ -13,21 +13,30 @@ from cali_nav.tuning import ONE_THREAD
 COMMANDS = {
     "mission": "drive through a simulated forest, and report on it",
     "up": "start the stack without ROS's launch tools",
+    "bridge": "carry topics between a robot on ROS 1 and the stack",
+    "doctor": "check a running robot and stack",
+    "calibrate": "find the camera's height and tilt",
+    "replay": "run the stack on a bag or a video",
     "segment": "label photographs",
     "evaluate": "score a model on labelled images",
     "render": "make a labelled data set in Gazebo",
-    "train": "train a model",
+    "train": "train a model, or adapt one to a place without labels",
+    "samples": "choose frames to label, and exchange them with CVAT",
+    "finetune": "teach a model the labels in a sample store",
+    "loop": "show in Gazebo how a few labels get a robot through winter",
 }
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    if arguments[:1] != ["train"]:
+    if not {"train", "finetune"} & {*arguments[:1]}:
         os.environ.update({**ONE_THREAD, **os.environ})
     parser = argparse.ArgumentParser("cali", description="Drive through a forest with one camera.")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        subparser = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        subparser = commands.add_parser(
+            name, help=summary, description=summary[0].upper() + summary[1:] + "."
+        )
         # Only the chosen command is imported, so that none waits for another's libraries.
         if name in arguments[:1]:
             command = importlib.import_module(f"cali_nav.cli.{name}")

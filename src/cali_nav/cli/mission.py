@@ -10,7 +10,7 @@ from cali_nav.errors import InputError
 from cali_nav.perception.classes import CLASSES
 from cali_nav.perception.cost_image import check_class_names
 from cali_nav.perception.segmenter import Model
-from cali_nav.robot import DEFAULT_ROBOT, load_robot
+from cali_nav.robot import load_robot
 from cali_nav.sim.batch import run_all, summary
 from cali_nav.sim.forest import generate_forest
 from cali_nav.sim.kinematic import disturbances
@@ -33,12 +33,16 @@ def declare(parser: ArgumentParser) -> None:
         "--seed", type=_seeds, nargs="+", default=[[0]], metavar="N", help="such as 7 or 100-109"
     )
     parser.add_argument("--kind", choices=GENERATORS, default="forest", help="what a seed makes")
+    parser.add_argument(
+        "--length", type=options.trail_length, metavar="M", help="of a forest's trail"
+    )
     parser.add_argument("--season", choices=SEASONS, help="default: chosen by the seed")
     parser.add_argument("--relief", type=float, metavar="M", help="height of rises in the ground")
-    parser.add_argument("--robot", default=DEFAULT_ROBOT, metavar="R", help="a name or a file")
+    options.add_robot(parser)
     parser.add_argument("--engine", choices=["gazebo", "kinematic"], default="gazebo")
     parser.add_argument("--planner", choices=["default", "paper"], default="default")
     parser.add_argument("--model", type=Path, metavar="F", help="default: the shipped one")
+    parser.add_argument("--swap-to", type=Path, metavar="F", help="a model to swap in live")
     parser.add_argument("--params", type=Path, metavar="FILE", help="parameters to change")
     parser.add_argument(
         "--disturb",
@@ -78,6 +82,7 @@ def run(arguments: Namespace) -> int:
             arguments.engine,
             disturbances.Disturbances.named(arguments.disturb),
             arguments.pace,
+            arguments.swap_to,
         )
         for name, scene in _scenes(arguments).items()
     ]
@@ -99,8 +104,12 @@ def run(arguments: Namespace) -> int:
 def _refuse_other_engines_options(arguments: Namespace) -> None:
     if arguments.engine == "gazebo" and arguments.disturb:
         raise InputError("--disturb needs --engine kinematic. Gazebo has its own physics.")
-    if arguments.engine == "kinematic" and (arguments.model or arguments.relief):
-        raise InputError("--model and --relief need --engine gazebo.")
+    if arguments.engine == "kinematic" and (
+        arguments.model or arguments.swap_to or arguments.relief
+    ):
+        raise InputError("--model, --swap-to and --relief need --engine gazebo.")
+    if arguments.length and (arguments.scene or arguments.kind != "forest"):
+        raise InputError("--length is for forests that are made from a --seed.")
     if not 0.05 <= arguments.pace <= 10:
         raise InputError(f"--pace is {arguments.pace:g}, but must be from 0.05 to 10.")
 
@@ -119,6 +128,9 @@ def _configuration(arguments: Namespace) -> Configuration:
         configuration = configuration.with_values(node, values)
     if arguments.params:
         configuration = configuration.with_file(arguments.params)
+    if not configuration.hard_sample_recorder.store:
+        store = str(arguments.out / "samples")
+        configuration = configuration.with_values("hard_sample_recorder", {"store": store})
     if arguments.model:
         configuration = configuration.with_values("segmenter", {"model": str(arguments.model)})
     return configuration
@@ -150,8 +162,9 @@ def _scenes(arguments: Namespace) -> dict[str, Scene]:
             GENERATORS[arguments.kind],
             f"_{arguments.season}" * bool(arguments.season),
         )
+        length = {"length": arguments.length} if arguments.length else {}
         seeds = [seed for given in arguments.seed for seed in given]
-        scenes = {f"{arguments.kind}_{seed}{suffix}": generate(seed) for seed in seeds}
+        scenes = {f"{arguments.kind}_{seed}{suffix}": generate(seed, **length) for seed in seeds}
     changes = {
         key: value for key in ("season", "relief") if (value := getattr(arguments, key)) is not None
     }

@@ -1,1 +1,1 @@
-"""Labelled images on disk."""
+"""Pictures on disk, with or without labels."""

@@ -17,7 +17,8 @@ def read_folder(root: Path) -> LabelledSet:
                 f"{image} has no labels: {root / 'labels' / image.stem}.png is missing."
             )
         samples.append(Sample(image, labels[image.stem]))
-    return LabelledSet(root.resolve().name, tuple(samples), read_classes(root / "classes.txt"))
+    meanings = dict(enumerate(read_classes(root / "classes.txt")))
+    return LabelledSet(root.resolve().name, tuple(samples), meanings)
 
 
 def read_lines(path: Path) -> list[str]:

@@ -9,10 +9,25 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from cali_nav.errors import InputError
-from cali_nav.geometry.arrays import Pixels
+from cali_nav.geometry.arrays import Indices, Pixels
+from cali_nav.perception.classes import Colour
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".ppm"}
 MAX_PIXELS = 64_000_000
+
+
+class InMemory(BytesIO):
+    """A picture file that is not on disk, with what errors are to call it."""
+
+    def __init__(self, content: bytes, title: str) -> None:
+        super().__init__(content)
+        self._title = title
+
+    def __str__(self) -> str:
+        return self._title
+
+
+File = Path | InMemory
 
 
 def is_litter(path: Path) -> bool:
@@ -24,11 +39,18 @@ def pictures_in(folder: Path) -> list[Path]:
     return [p for p in paths if p.suffix.lower() in SUFFIXES and not is_litter(p) and p.is_file()]
 
 
-def read_rgb(path: Path | BytesIO, allow_grey: bool = True) -> Pixels:
+def pictures_under(folder: Path) -> list[Path]:
+    """Those in its subfolders too, at any depth."""
+    children = sorted(folder.iterdir()) if folder.is_dir() else []
+    folders = [p for p in children if p.is_dir() and not p.is_symlink() and not is_litter(p)]
+    return pictures_in(folder) + [picture for child in folders for picture in pictures_under(child)]
+
+
+def read_rgb(path: File, allow_grey: bool = True) -> Pixels:
     """A photograph the way up that a viewer shows it."""
     with _opened(path) as image:
         if image.mode.startswith(("I", "F")) or (image.mode == "L" and not allow_grey):
-            raise InputError(f"{_name(path)} is grey or a depth image. It must be in colour.")
+            raise InputError(f"{path} is grey or a depth image. It must be in colour.")
         ImageOps.exif_transpose(image, in_place=True)
         return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
 
@@ -42,18 +64,45 @@ def read_ids(path: Path) -> Pixels:
     return ids[..., 0] if ids.ndim == 3 else ids
 
 
+def read_colours(path: File) -> Indices:
+    """Each pixel's colour, packed into one number."""
+    with _opened(path) as image:
+        return np.asarray(image.convert("RGBX")).view(">u4")[..., 0] >> 8
+
+
+def packed(colour: Colour) -> int:
+    return int.from_bytes(bytes(colour))
+
+
+def unpacked(value: int) -> Colour:
+    red, green, blue = value.to_bytes(3)
+    return red, green, blue
+
+
+def size_of(path: File) -> tuple[int, int]:
+    with _opened(path) as image:
+        return image.size
+
+
+def note_of(path: Path, key: str) -> str | None:
+    """Text that a PNG carries."""
+    with _opened(path) as image:
+        return image.info.get(key)
+
+
+def palette_of(path: Path) -> dict[int, tuple[int, ...]]:
+    with _opened(path) as image:
+        return dict(enumerate(map(tuple, np.reshape(image.getpalette() or [], (-1, 3)).tolist())))
+
+
 @contextmanager
-def _opened(path: Path | BytesIO) -> Iterator[Image.Image]:
+def _opened(path: File) -> Iterator[Image.Image]:
     try:
         with Image.open(path) as image:
             if image.width * image.height > MAX_PIXELS:
-                raise InputError(f"{_name(path)} has more than the limit of {MAX_PIXELS:,} pixels.")
+                raise InputError(f"{path} has more than the limit of {MAX_PIXELS:,} pixels.")
             yield image
     except Image.UnidentifiedImageError:
-        raise InputError(f"{_name(path)} is not a picture in any known format.") from None
+        raise InputError(f"{path} is not a picture in any known format.") from None
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-        raise InputError(f"{_name(path)} cannot be read as a picture: {error}") from None
-
-
-def _name(path: Path | BytesIO) -> str:
-    return str(path) if isinstance(path, Path) else "A compressed frame"
+        raise InputError(f"{path} cannot be read as a picture: {error}") from None

@@ -2,13 +2,19 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Annotated
 
 import cv2
 import numpy as np
+from pydantic import Field
 
 from cali_nav.declarations import Declared, number
 from cali_nav.errors import InputError
-from cali_nav.geometry.arrays import Floats
+from cali_nav.geometry.arrays import Floats, Mask
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Polygon = Annotated[tuple[tuple[Share, Share], ...], Field(min_length=3, max_length=200)]
 
 
 class CameraMount(Declared):
@@ -16,6 +22,24 @@ class CameraMount(Declared):
     height: float = number(..., 0.03, 3, "m", "Height of the lens above the ground.")
     tilt: float = number(..., -0.3, 1.3, "rad", "How far below the horizon the camera looks.")
     field_of_view: float = number(..., 0.3, 2.6, "rad", "Horizontal view, for the simulator.")
+    mask: tuple[Polygon, ...] = Field(
+        default=(),
+        max_length=20,
+        description="Polygons round the robot's own body, of [x, y] from 0 to 1 across and down.",
+    )
+
+    def hidden(self, size: tuple[int, int]) -> Mask | None:
+        """The pixels of a picture of `size` (width, height) that show the robot itself."""
+        return _painted(self.mask, size) if self.mask else None
+
+
+@lru_cache(maxsize=8)
+def _painted(polygons: tuple[Polygon, ...], size: tuple[int, int]) -> Mask:
+    canvas = np.zeros(size[::-1], np.uint8)
+    for polygon in polygons:
+        cv2.fillPoly(canvas, [(np.array(polygon) * size).round().astype(np.int32)], 1)
+    # The model blurs the body's edge by a cell or two.
+    return cv2.dilate(canvas, np.ones((1 + 2 * round(size[0] / 80),) * 2, np.uint8)).view(bool)
 
 
 @dataclass(frozen=True)
@@ -40,10 +64,7 @@ class Lens:
             or not all(map(math.isfinite, self.distortion)),
         }
         if fault := next((text for text, found in faults.items() if found), None):
-            raise InputError(
-                f"camera_info has {fault}, so the camera is not calibrated. "
-                "Run camera_calibration, and give its file to the camera's driver."
-            )
+            raise InputError(f"{fault}, so the camera is not calibrated")
 
     @classmethod
     def ideal(cls, width: int, height: int, field_of_view: float) -> "Lens":
@@ -59,7 +80,7 @@ class Lens:
         across, down = width / self.width, height / self.height
         if abs(across / down - 1) > 0.02:
             raise InputError(
-                f"camera_info is for {self.width}×{self.height}, but the images have another "
+                f"The calibration is for {self.width}×{self.height}, but the images have another "
                 f"aspect ratio ({width / height:.2f}). Calibrate the camera in the mode in use."
             )
         return replace(
@@ -97,11 +118,15 @@ class Camera:
         right, bottom = lens.width - 1, lens.height - 1
         corners = lens.rays(np.array([[0, 0], [right, 0], [0, bottom], [right, bottom]]))
         self._widest_slope = float(np.hypot(*corners.T).max())
-        foot_row = [[0, bottom], [lens.cx, bottom], [right, bottom]]
+        self.hidden = mount.hidden((lens.width, lens.height))
+        foot = bottom if self.hidden is None else _row_above_the_body(self.hidden)
+        foot_row = [[0, foot], [lens.cx, foot], [right, foot]]
         self.foot = self.to_ground(np.array(foot_row))
         """The nearest ground in view: left, middle and right."""
         if not np.isfinite(self.foot).all():
-            raise InputError("The camera sees no ground. Check camera.tilt in the robot profile.")
+            raise InputError(
+                "The camera sees no ground. Check camera.tilt and mask in the robot profile."
+            )
 
     @property
     def blind_distance(self) -> float:
@@ -144,6 +169,12 @@ class Camera:
 
     def _homography(self, roll: float, pitch: float) -> Floats:
         return self.extrinsics(roll, pitch)[:, [0, 1, 3]]
+
+
+def _row_above_the_body(hidden: Mask) -> int:
+    """Columns that are hidden to the top, as by a mast, show no ground at any row."""
+    heights = hidden[::-1].argmin(axis=0)
+    return len(hidden) - 1 - int(heights.max()) if not hidden.all() else 0
 
 
 def _about_x(angle: float) -> Floats:

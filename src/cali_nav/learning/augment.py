@@ -4,18 +4,20 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from cali_nav.geometry.arrays import Pixels
+from cali_nav.geometry.arrays import Floats, Pixels
 from cali_nav.perception.classes import IGNORE
 
 Pair = tuple[Pixels, Pixels]
 """A picture and its labels."""
 
-CLOSE_UP_SHARE = 0.2
+CLOSE_UP_SHARE = 0.25
 SEASON_SHARE = 0.3
 PASTE_SHARE = 0.4
 
 
-def random_view(pair: Pair, rng: Generator, size: tuple[int, int]) -> Pair:
+def random_view(
+    pair: Pair, rng: Generator, size: tuple[int, int], close_ups: float = CLOSE_UP_SHARE
+) -> Pair:
     """A crop of `size` (width, height).
 
     Trail photographs nearly all have trail at the bottom centre. Close-ups of any part of the
@@ -23,9 +25,14 @@ def random_view(pair: Pair, rng: Generator, size: tuple[int, int]) -> Pair:
     """
     image, labels = pair
     extent = np.array(labels.shape[::-1])
-    zoom = rng.uniform(1.8, 4) if rng.random() < CLOSE_UP_SHARE else rng.uniform(1, 1.5)
-    window = extent / zoom * rng.uniform(0.88, 1, 2)
-    centre = rng.uniform(window / 2, extent - window / 2)
+    if rng.random() < close_ups:
+        # Of any shape, and of any class as likely as another.
+        window = extent / (1.7 * 3.5 ** rng.random())
+        window[0] = min(window[1] * rng.uniform(1.1, 2), extent[0])
+        centre = _place_of_a_class(labels, rng).clip(window / 2, extent - window / 2)
+    else:
+        window = extent / rng.uniform(1, 1.5) * rng.uniform((0.8, 0.88), 1)
+        centre = rng.uniform(window / 2, extent - window / 2)
     angle = rng.normal(0, 0.05)
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     linear = turn * (window / size * (rng.choice([-1, 1]), 1))
@@ -39,6 +46,12 @@ def random_view(pair: Pair, rng: Generator, size: tuple[int, int]) -> Pair:
             labels, to_source, size, flags=inverse | cv2.INTER_NEAREST, borderValue=IGNORE
         ),
     )
+
+
+def _place_of_a_class(labels: Pixels, rng: Generator) -> Floats:
+    coarse = labels[::8, ::8]
+    places = np.argwhere(coarse == rng.choice(np.unique(coarse)))
+    return 8.0 * rng.choice(places)[::-1]
 
 
 def random_season(image: Pixels, rng: Generator) -> Pixels:

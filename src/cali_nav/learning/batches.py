@@ -1,57 +1,65 @@
-"""Training batches from several labelled sets."""
+"""The batch of each iteration. It depends on the seed and the iteration alone, so runs resume."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 import torch
+from numpy.random import Generator
 from torch import Tensor
+from torch.utils.data import Dataset
 
-from cali_nav.datasets.labelled import LabelledSet, Sample
-from cali_nav.learning.augment import Pair, pasted, random_exposure, random_season, random_view
-from cali_nav.progress import track
+from cali_nav.geometry.arrays import Pixels
+from cali_nav.learning import augment
+from cali_nav.learning.pools import Pool
+from cali_nav.learning.recipe import Recipe
 
-CACHE_BYTES = 3_000_000_000
-"""Pictures are kept decoded up to this size; the rest are read again on each use."""
+SEEKING_SHARE = 0.3
+"""Of the source frames, this share is chosen by class, so that rare ones are seen often."""
 
 
-class Batches:
-    """Draws from each set equally often, so that many renders do not drown a few photographs.
+class Batch(NamedTuple):
+    """Pictures are uint8 (batch, height, width, 3). Without a target, its parts are empty."""
 
-    Every file is read at once, so that a bad one is named before training starts.
-    """
+    source: Tensor
+    labels: Tensor
+    target: Tensor
+    recoloured_target: Tensor
 
-    def __init__(
-        self, sets: Sequence[LabelledSet], classes: tuple[str, ...], longest_side: int
-    ) -> None:
-        self._classes, self._longest_side = classes, longest_side
-        self._items = [(source, sample) for source in sets for sample in source.samples]
-        weights = np.array([1 / len(source.samples) for source, _ in self._items])
-        self._chances = weights / weights.sum()
-        self._cache: dict[int, Pair] = {}
-        self.pixel_counts = np.zeros(len(classes))
-        cached_bytes = 0
-        for index, item in enumerate(track(self._items, "Reading")):
-            image, labels = self._load(*item)
-            self.pixel_counts += np.bincount(labels.ravel(), minlength=256)[: len(classes)]
-            cached_bytes += image.nbytes + labels.nbytes
-            if cached_bytes < CACHE_BYTES:
-                self._cache[index] = image, labels
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(part.to(device, non_blocking=True) for part in self))
 
-    def draw(
-        self, rng: np.random.Generator, count: int, size: tuple[int, int]
-    ) -> tuple[Tensor, Tensor]:
-        chosen = rng.choice(len(self._items), count, p=self._chances)
-        pairs = [self._cache.get(index) or self._load(*self._items[index]) for index in chosen]
-        views = [random_view(pair, rng, size) for pair in pairs]
-        views = [pasted(view, views[index - 1], rng) for index, view in enumerate(views)]
-        images = np.stack([random_exposure(random_season(image, rng), rng) for image, _ in views])
-        return torch.from_numpy(images), torch.from_numpy(np.stack([v[1] for v in views])).long()
 
-    def _load(self, source: LabelledSet, sample: Sample) -> Pair:
-        image, labels = source.load(sample, self._classes)
-        if (scale := self._longest_side / max(labels.shape)) < 1:
-            size = round(labels.shape[1] * scale), round(labels.shape[0] * scale)
-            image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-            labels = cv2.resize(labels, size, interpolation=cv2.INTER_NEAREST_EXACT)
-        return image, labels
+class Batches(Dataset[Batch]):
+    def __init__(self, source: Pool, target: Pool | None, recipe: Recipe, rank: int = 0) -> None:
+        self._source, self._target, self._recipe, self._rank = source, target, recipe, rank
+
+    def __getitem__(self, step: int) -> Batch:
+        recipe = self._recipe
+        # Two streams, so that every method sees the same source views.
+        rng, target_rng = np.random.default_rng([recipe.seed, self._rank, step]).spawn(2)
+        pairs = self._source.draw(rng, recipe.batch_size, SEEKING_SHARE)
+        views = [augment.random_view(pair, rng, recipe.crop_size) for pair in pairs]
+        frames = self._target.draw(target_rng, recipe.batch_size) if self._target else []
+        if recipe.recolour:
+            views = [augment.pasted(view, views[i - 1], rng) for i, view in enumerate(views)]
+        # A teacher cannot tell what a close-up shows in a place that is new to it.
+        close_ups = augment.CLOSE_UP_SHARE if self._target and self._target.classes else 0
+        targets = [
+            augment.random_view(f, target_rng, recipe.crop_size, close_ups)[0] for f in frames
+        ]
+        return Batch(
+            _stacked(self._recoloured([image for image, _ in views], rng)),
+            _stacked([labels for _, labels in views]),
+            _stacked(targets),
+            _stacked(self._recoloured(targets, target_rng)),
+        )
+
+    def _recoloured(self, images: list[Pixels], rng: Generator) -> list[Pixels]:
+        if not self._recipe.recolour:
+            return images
+        return [augment.random_exposure(augment.random_season(image, rng), rng) for image in images]
+
+
+def _stacked(pictures: Sequence[Pixels]) -> Tensor:
+    return torch.from_numpy(np.array(pictures, np.uint8))

@@ -1,82 +1,79 @@
-"""Supervised training on labelled source data."""
+"""The training loop, which every method shares."""
 
-import math
-from dataclasses import dataclass
+import os
+from collections.abc import Iterator
 
-import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
+from torch import nn
+from torch.utils.data import DataLoader
 
-from cali_nav.geometry.arrays import Floats
-from cali_nav.learning.batches import Batches
-from cali_nav.learning.network import Network
-from cali_nav.perception.classes import IGNORE
-from cali_nav.progress import progress_bar
+from cali_nav.learning import cluster
+from cali_nav.learning.batches import Batch, Batches
+from cali_nav.learning.layout import Layout
+from cali_nav.learning.methods import Plan
+from cali_nav.learning.networks.network import Network
+from cali_nav.learning.pools import Pool
+from cali_nav.learning.precision import precision, spare_slow_kernels
+from cali_nav.learning.recipe import Recipe
+from cali_nav.learning.steps import Iteration, Players
 
-INPUT_SIZE = (320, 240)
-CROP_SIZE = (256, 176)
-"""The model's input, zoomed in as far as an average view: things keep their size in pixels."""
-
-
-@dataclass(frozen=True)
-class Recipe:
-    steps: int
-    seed: int
-    pretrained: bool = True
-    batch_size: int = 16
-    backbone_rate: float = 2.5e-4
-    head_rate: float = 4e-3
-    weight_decay: float = 0.02
+MAX_LOADERS = 12
 
 
-def class_weights(pixel_counts: Floats) -> Tensor:
-    """Classes with under a twentieth of the pixels, such as water, count up to threefold."""
-    rarity = pixel_counts.sum() / 20 / np.maximum(pixel_counts, 1)
-    return torch.tensor(np.sqrt(rarity).clip(1, 3), dtype=torch.float32)
+class Training(nn.Module):
+    """One run. Its `state_dict` is all that is needed to go on with it."""
 
+    def __init__(
+        self,
+        plan: Plan,
+        recipe: Recipe,
+        source: Pool,
+        target: Pool | None,
+        start: Network | None = None,
+    ) -> None:
+        super().__init__()
+        torch.manual_seed(recipe.seed)
+        self.recipe, self._device = recipe, cluster.device()
+        self.network = start or Network(recipe.network, len(source.classes), recipe.pretrained)
+        self.rival = self.network.new_classifier() if plan.two_classifiers else None
+        self.train().to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        spare_slow_kernels(self.network, recipe.pretrained)
+        if recipe.frozen_norm and recipe.pretrained:
+            # ImageNet's batch statistics carry over to unseen places better than the source's own.
+            self.network.extractor.backbone.eval()
+        layout = Layout.of(source, self._device)
+        players = Players(recipe, self.network, self.rival, target, layout)
+        self.supervision = plan.supervision(players)
+        self.adaptation = nn.ModuleList(plan.steps(players))
+        self.done = nn.Buffer(torch.zeros((), dtype=torch.long))
+        self._batches = Batches(source, target, recipe, cluster.rank())
 
-def supervised_loss(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
-    """Weighted cross-entropy at the labels' size; zero where nothing is labelled."""
-    logits = functional.interpolate(logits.contiguous(), labels.shape[1:], mode="bilinear")
-    total = functional.cross_entropy(logits, labels, weights, ignore_index=IGNORE, reduction="sum")
-    return total / (labels != IGNORE).sum().clamp(min=1)
+    def iterations(self) -> Iterator[Iteration]:
+        """Runs those that are left, and gives each one when it is done."""
+        for batch in self._loader():
+            yield self.iterate(batch)
 
+    def iterate(self, batch: Batch) -> Iteration:
+        index, dtype = int(self.done), precision(self.recipe)
+        rng = torch.Generator().manual_seed(hash((self.recipe.seed, cluster.rank(), index)))
+        now = Iteration(index, index / self.recipe.steps, batch.to(self._device), rng)
+        # Cached casts would outlive the weights, which move several times in an iteration.
+        with torch.autocast(self._device.type, dtype, dtype != torch.float32, cache_enabled=False):
+            self.supervision(now)
+            for step in self.adaptation:
+                if step.warms_up or now.progress >= self.recipe.warm_up:
+                    step(now)
+        self.done.add_(1)
+        return now
 
-def train(batches: Batches, recipe: Recipe) -> Network:
-    torch.manual_seed(recipe.seed)
-    rng = np.random.default_rng(recipe.seed)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network = Network(len(batches.pixel_counts), recipe.pretrained)
-    network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    if recipe.pretrained:
-        # ImageNet's batch statistics carry over to unseen places better than the source's own.
-        network.extractor.backbone.eval()
-    weights = class_weights(batches.pixel_counts).to(device)
-    optimiser = _optimiser(network, recipe)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: _rate(step / recipe.steps))
-    with progress_bar("Training", recipe.steps) as show:
-        for step in range(recipe.steps):
-            images, labels = batches.draw(rng, recipe.batch_size, CROP_SIZE)
-            loss = supervised_loss(network(images.to(device)), labels.to(device), weights)
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            schedule.step()
-            show(step + 1, f"loss {loss.item():.3f}")
-    return network.cpu().eval()
-
-
-def _optimiser(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
-    backbone = list(network.extractor.backbone.parameters())
-    head = [weight for name, weight in network.named_parameters() if ".backbone." not in name]
-    groups = [
-        {"params": backbone, "lr": recipe.backbone_rate},
-        {"params": head, "lr": recipe.head_rate},
-    ]
-    return torch.optim.AdamW(groups, weight_decay=recipe.weight_decay, fused=True)
-
-
-def _rate(progress: float) -> float:
-    """A short warm-up, then a cosine down to zero."""
-    return min(0.1 + progress / 0.03, 1) * (1 + math.cos(math.pi * progress)) / 2
+    def _loader(self) -> DataLoader[Batch]:
+        on_gpu = self._device.type == "cuda"
+        cores = len(os.sched_getaffinity(0)) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+        return DataLoader(
+            self._batches,
+            batch_size=None,
+            sampler=range(int(self.done), self.recipe.steps),
+            # Without a GPU, loaders would only take cores from the network.
+            num_workers=min(max(cores - 1, 1), MAX_LOADERS) if on_gpu else 0,
+            pin_memory=on_gpu,
+        )

@@ -1,5 +1,6 @@
 """Subscribes to the camera in the way that its driver serves best."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -8,8 +9,10 @@ from rclpy.subscription import Subscription
 
 from cali_nav.nodes import topics
 from cali_nav.nodes.stack_node import StackNode
+from cali_nav.perception.decoding import LOSS_REMEDY
 
 SEARCH_PERIOD = 0.5
+HEAVY_LOSS = 0.7
 
 
 class CameraFeed:
@@ -23,12 +26,34 @@ class CameraFeed:
         self._node, self._callback = node, callback
         self._subscription: Subscription | None = None
         self._choice: tuple[str, bool] | None = None
+        self._numbers: deque[int] = deque(maxlen=10)
         node.every(SEARCH_PERIOD, self._search)
         self._search()
 
     @property
     def topic(self) -> str:
         return self._node.resolve_topic_name(self._choice[0] if self._choice else topics.IMAGE.name)
+
+    @property
+    def complaint(self) -> str | None:
+        """About frames that a best-effort driver sent, and that never came."""
+        numbers = self._numbers
+        sent = numbers[-1] - numbers[0] if self._is_lossy and numbers else 0
+        if sent < 10 or (lost := 1 - (len(numbers) - 1) / sent) < HEAVY_LOSS:
+            return None
+        return f"{lost:.0%} of the frames on {self.topic} are lost. {LOSS_REMEDY}"
+
+    def explain_silence(self) -> str:
+        return f"nothing is arriving on {self.topic}" + f". {LOSS_REMEDY}" * self._is_lossy
+
+    @property
+    def _is_lossy(self) -> bool:
+        return self._choice == (topics.IMAGE.name, False)
+
+    def _receive(self, frame: Any, info: dict[str, Any]) -> None:
+        if (number := info["publication_sequence_number"]) is not None:
+            self._numbers.append(number)
+        self._callback(frame)
 
     def _search(self) -> None:
         for topic in (topics.COMPRESSED_IMAGE, topics.IMAGE):
@@ -45,5 +70,6 @@ class CameraFeed:
         if self._subscription:
             self._node.destroy_subscription(self._subscription)
         qos = topics.NEWEST if reliable else topics.NEWEST_LOSSY
-        self._subscription = self._node.subscribe(topic, self._callback, qos)
+        self._subscription = self._node.subscribe(topic, self._receive, qos)
+        self._numbers.clear()
         self._choice = topic.name, reliable

@@ -13,6 +13,7 @@ from cali_nav.geometry.pose import STOP, Velocity
 from cali_nav.nodes import messages, topics
 from cali_nav.nodes.stack_node import StackNode
 from cali_nav.planning.guard import Guard, Moment, Verdict
+from cali_nav.planning.odometry_messages import from_twist
 from cali_nav.planning.settings import GuardSettings
 from cali_nav.planning.status import State, Status
 
@@ -82,7 +83,7 @@ class CommandGuard(StackNode[GuardSettings]):
 
     def _on_teleop(self, command: Twist) -> None:
         self.arms_itself = False
-        self._guard.teleoperate(messages.from_twist(command), self._moment())
+        self._guard.teleoperate(from_twist(command), self._moment())
         self._decide(at_once=True)
 
     def _on_disarm(self, reason: String) -> None:
@@ -90,7 +91,7 @@ class CommandGuard(StackNode[GuardSettings]):
         self._decide()
 
     def _on_planned(self, command: TwistStamped) -> None:
-        self._guard.propose(messages.from_twist(command.twist), self._moment())
+        self._guard.propose(from_twist(command.twist), self._moment())
         self._decide(at_once=True)
 
     def _on_planner_status(self, message: DiagnosticStatus) -> None:

@@ -7,10 +7,11 @@ from cali_nav.errors import InputError
 from cali_nav.nodes import topics
 from cali_nav.nodes.class_table import ClassTable
 from cali_nav.nodes.image_pair import ImagePair
-from cali_nav.nodes.messages import from_image, seconds, to_image
+from cali_nav.nodes.messages import from_image, to_image
 from cali_nav.nodes.stack_node import StackNode
 from cali_nav.perception.cost_image import BLOCKED, build_costs, check_class_names
 from cali_nav.perception.settings import CostSettings
+from cali_nav.planning.odometry_messages import seconds
 from cali_nav.robot import Robot
 
 
@@ -42,9 +43,11 @@ class CostImageBuilder(StackNode[CostSettings]):
         try:
             check_class_names(self._known_classes, self.settings)
             certainty = confidence and from_image(confidence, "mono8")
-            costs = build_costs(
-                from_image(labels, "mono8"), certainty, self._table.classes, self.settings
+            ids, hidden = (
+                from_image(labels, "mono8"),
+                self.robot.camera.hidden((labels.width, labels.height)),
             )
+            costs = build_costs(ids, certainty, self._table.classes, self.settings, hidden)
         except InputError as error:
             self.set_fault(str(error))
             return

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 from geometry_msgs.msg import PoseStamped, TwistStamped
-from nav_msgs.msg import Odometry, Path
-from sensor_msgs.msg import CameraInfo, Image
+from nav_msgs.msg import Path
+from sensor_msgs.msg import Image
 from std_msgs.msg import Bool, Header, String
 from std_srvs.srv import Trigger
 
@@ -16,11 +16,13 @@ from cali_nav.geometry.arrays import Floats
 from cali_nav.geometry.pose import Pose
 from cali_nav.nodes import messages, topics
 from cali_nav.nodes.image_pair import ImagePair
+from cali_nav.nodes.odometry_feed import subscribe_to_odometry
 from cali_nav.nodes.stack_node import StackNode
 from cali_nav.perception.cost_image import Costs
 from cali_nav.planning.missions import TrailFollowing, Waypoints
 from cali_nav.planning.navigator import Frame, Navigator
-from cali_nav.planning.odometry import LostError
+from cali_nav.planning.odometry import BODY_FRAME, LostError, Odometry
+from cali_nav.planning.odometry_messages import frame_name, seconds
 from cali_nav.planning.settings import GUARD_TIMEOUT, PlannerSettings
 from cali_nav.planning.status import Plan, State, Status, stand
 
@@ -46,15 +48,14 @@ class LocalPlanner(StackNode[PlannerSettings]):
         )
         self._arc, self._route = self.publisher(topics.LOCAL_PLAN), self.publisher(topics.ROUTE)
         self._map, self._disarm = self.publisher(topics.GROUND_MAP), self.publisher(topics.DISARM)
-        self._frame_at, self._body_frame = -math.inf, "base_link"
+        self._frame_at, self._body_frame = -math.inf, BODY_FRAME
         self._disarm_reason: str | None = None
         self._last_change: Header | None = None
         self._picture_changed, self._guard_is_armed = True, False
         self._clock_epoch = time.time() - time.monotonic()
-        self._lens_fault: str | None = None
         self.subscribe(topics.ARMED, self._on_armed)
-        self.subscribe(topics.ODOM, self._on_odometry)
-        self.subscribe(topics.CAMERA_INFO, self._on_camera_info)
+        subscribe_to_odometry(self, self._on_odometry)
+        self.subscribe(topics.CAMERA_INFO, self._navigator.hear_camera_info)
         self.subscribe(topics.GOAL, self._on_goal)
         self.subscribe(topics.WAYPOINTS, self._on_waypoints)
         self.subscribe(topics.LAST_CHANGE, self._on_last_change)
@@ -74,13 +75,13 @@ class LocalPlanner(StackNode[PlannerSettings]):
         self._guard_is_armed = armed.data
         self._navigator.set_armed(armed.data and not stale)
 
-    def _on_odometry(self, message: Odometry) -> None:
-        self._body_frame = messages.frame_name(message.child_frame_id) or self._body_frame
+    def _on_odometry(self, sample: Odometry) -> None:
+        self._body_frame = sample.body_frame
         if self._our_clock_was_set():
             self._disarm_reason = "this computer's clock was set"
             self._navigator.lose_track(self._disarm_reason)
         try:
-            self._navigator.add_odometry(messages.from_odometry(message), self.now())
+            self._navigator.add_odometry(sample, self.now())
         except LostError as error:
             self._disarm_reason = str(error)
             self._keep_watch()
@@ -93,13 +94,6 @@ class LocalPlanner(StackNode[PlannerSettings]):
             and not self.get_parameter("use_sim_time").value
         )
 
-    def _on_camera_info(self, info: CameraInfo) -> None:
-        try:
-            lens, self._lens_fault = messages.from_camera_info(info), None
-        except InputError as error:
-            lens, self._lens_fault = None, str(error)
-        self._navigator.calibrate(lens)
-
     def _on_goal(self, goal: PoseStamped) -> None:
         self._start(messages.positions_of([goal]), goal.header)
 
@@ -110,7 +104,7 @@ class LocalPlanner(StackNode[PlannerSettings]):
             self._navigator.cancel()
 
     def _start(self, goals: Floats, header: Header) -> None:
-        frame, latest = messages.frame_name(header.frame_id), self._navigator.odometry.latest
+        frame, latest = frame_name(header.frame_id), self._navigator.odometry.latest
         if latest and frame == self._body_frame:
             goals, frame = latest.pose.to_world(goals), latest.frame
         self._navigator.start(Waypoints(goals, frame))
@@ -129,10 +123,8 @@ class LocalPlanner(StackNode[PlannerSettings]):
     def _on_costs(self, image: Image, terrain: Image | None) -> None:
         self._frame_at = self.now()
         try:
-            if self._lens_fault:
-                raise InputError(self._lens_fault)
             costs = Costs(*(messages.from_image(m, "32FC1") for m in (image, terrain or image)))
-            frame = Frame(messages.seconds(image.header.stamp), costs, self._picture_changed)
+            frame = Frame(seconds(image.header.stamp), costs, self._picture_changed)
             plan = self._navigator.plan(frame, self._frame_at)
         except InputError as error:
             plan = stand(State.STOPPED, str(error))
@@ -153,6 +145,7 @@ class LocalPlanner(StackNode[PlannerSettings]):
 
     def _tell(self, status: Status) -> None:
         self._status.publish(messages.to_status(status))
+        self.figures = {"calibration": file} if (file := self.settings.calibration_file) else {}
         if self._navigator.odometry.latest:
             self.figures["clock offset (s)"] = f"{self._navigator.odometry.clock_offset:.2f}"
 

@@ -23,6 +23,7 @@ def main() -> int:
     parser.add_argument("--robot", default=DEFAULT_ROBOT)
     parser.add_argument("--params", type=Path)
     parser.add_argument("--model")
+    parser.add_argument("--samples", help="the recorder's store")
     parser.add_argument("--unconfigured", action="store_true", help="wait for a lifecycle manager")
     parser.add_argument("--armed", action="store_true", help="the guard arms once the planner runs")
     arguments = parser.parse_args(remove_ros_args()[1:])
@@ -41,6 +42,9 @@ def _run(arguments: argparse.Namespace) -> None:
     robot, configuration = load_robot(arguments.robot), load_configuration(arguments.params)
     if arguments.model:
         configuration = configuration.with_values("segmenter", {"model": arguments.model})
+    if arguments.samples:
+        changes = {"store": arguments.samples}
+        configuration = configuration.with_values("hard_sample_recorder", changes)
     with ros_executor() as executor:
         nodes = [
             _kind_of(name)(name, robot, getattr(configuration, name)) for name in arguments.nodes

@@ -14,7 +14,7 @@ from std_msgs.msg import Header
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Floats
 from cali_nav.geometry.camera import Lens
-from cali_nav.geometry.pose import Pose, Velocity, quaternion, roll_pitch_yaw
+from cali_nav.geometry.pose import Pose, Velocity, quaternion
 from cali_nav.planning.memory import CELL, GroundMemory
 from cali_nav.planning.odometry import Odometry
 from cali_nav.planning.status import State, Status
@@ -26,18 +26,9 @@ _LEVELS = {
 }
 
 
-def seconds(stamp: Time) -> float:
-    return float(stamp.sec + stamp.nanosec * 1e-9)
-
-
 def to_stamp(time: float) -> Time:
     whole, nanoseconds = divmod(round(time * 1e9), 10**9)
     return Time(sec=whole, nanosec=nanoseconds)
-
-
-def frame_name(name: str) -> str:
-    """ROS 1 writes `/odom` for the frame that ROS 2 calls `odom`."""
-    return name.lstrip("/")
 
 
 def to_image(pixels: Floats, header: Header) -> Image:
@@ -61,17 +52,6 @@ def from_image(image: Image, encoding: str) -> Floats:
     return np.frombuffer(image.data, dtype).reshape(image.height, image.width)
 
 
-def from_camera_info(info: CameraInfo) -> Lens:
-    distortion = tuple(info.d) if any(info.d) else ()
-    if distortion and info.distortion_model not in ("", "plumb_bob", "rational_polynomial"):
-        raise InputError(
-            f"camera_info has the distortion model '{info.distortion_model}'. "
-            "Calibrate with plumb_bob or rational_polynomial, or use the rectified topics."
-        )
-    fx, _, cx, _, fy, cy, *_ = info.k.tolist()
-    return Lens(info.width, info.height, fx, fy, cx, cy, distortion)
-
-
 def to_camera_info(lens: Lens, header: Header) -> CameraInfo:
     return CameraInfo(
         header=header,
@@ -91,10 +71,6 @@ def to_twist(velocity: Velocity) -> geometry.Twist:
     return twist
 
 
-def from_twist(twist: geometry.Twist) -> Velocity:
-    return Velocity(twist.linear.x, twist.angular.z)
-
-
 def to_pose(pose: Pose, roll: float = 0, pitch: float = 0) -> geometry.Pose:
     message = geometry.Pose()
     message.position.x, message.position.y = float(pose.x), float(pose.y)
@@ -103,25 +79,12 @@ def to_pose(pose: Pose, roll: float = 0, pitch: float = 0) -> geometry.Pose:
     return message
 
 
-def from_pose(message: geometry.Pose) -> tuple[Pose, float, float]:
-    """The pose on the ground, then roll and pitch."""
-    turn = message.orientation
-    roll, pitch, yaw = roll_pitch_yaw(turn.x, turn.y, turn.z, turn.w)
-    return Pose(message.position.x, message.position.y, yaw), roll, pitch
-
-
 def to_odometry(sample: Odometry) -> nav.Odometry:
     header = Header(stamp=to_stamp(sample.stamp), frame_id=sample.frame)
     message = nav.Odometry(header=header, child_frame_id="base_link")
     message.pose.pose = to_pose(sample.pose, sample.roll, sample.pitch)
     message.twist.twist = to_twist(sample.velocity)
     return message
-
-
-def from_odometry(message: nav.Odometry) -> Odometry:
-    pose, roll, pitch = from_pose(message.pose.pose)
-    stamp, frame = seconds(message.header.stamp), frame_name(message.header.frame_id)
-    return Odometry(stamp, pose, from_twist(message.twist.twist), roll, pitch, frame)
 
 
 def to_path(poses: Iterable[Pose], header: Header) -> nav.Path:

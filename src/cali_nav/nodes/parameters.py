@@ -25,6 +25,8 @@ class LiveSettings(Generic[S]):
 
     def __init__(self, node: Node, settings: S, adopt: Callable[[S], None]) -> None:
         self._node, self._adopt = node, adopt
+        self.being_set: set[str] = set()
+        """The names in the request that `adopt` is called for, changed or not."""
         # The node declared whatever came with --ros-args, unchecked and without descriptors.
         names = node.get_parameters_by_prefix("").keys() - ROS_OWN
         given = {name: node.get_parameter(name).value for name in names}
@@ -74,7 +76,7 @@ class LiveSettings(Generic[S]):
     def _set(self, parameters: list[Parameter]) -> SetParametersResult:
         try:
             changes = {p.name: p.value for p in parameters if p.name not in ROS_OWN}
-            settings = with_values(self.current, changes)
+            settings, self.being_set = with_values(self.current, changes), set(changes)
             self._adopt(settings)
         except InputError as error:
             self._node.get_logger().warning(f"Parameters not changed: {error}")

@@ -9,13 +9,14 @@ from cali_nav.geometry.arrays import Pixels
 from cali_nav.nodes import topics
 from cali_nav.nodes.camera_feed import CameraFeed
 from cali_nav.nodes.class_table import ClassTable
-from cali_nav.nodes.messages import seconds, to_image
+from cali_nav.nodes.messages import to_image
 from cali_nav.nodes.stack_node import StackNode
-from cali_nav.perception.decoding import decode_compressed, decode_raw
+from cali_nav.perception.decoding import decode
 from cali_nav.perception.picture_watch import PictureWatch
 from cali_nav.perception.segmenter import Model
 from cali_nav.perception.settings import SegmenterSettings
 from cali_nav.perception.steadying import Steadier
+from cali_nav.planning.odometry_messages import seconds
 
 SILENCE = 1.0
 
@@ -27,7 +28,8 @@ class Segmenter(StackNode[SegmenterSettings]):
         self._load(self.settings)
 
     def adopt(self, settings: SegmenterSettings) -> None:
-        if (settings.model, settings.threads) != (self.settings.model, self.settings.threads):
+        # The same path may hold a newer model.
+        if self._live.being_set & {"model", "threads", "provider"}:
             self._load(settings)
 
     def connect(self) -> None:
@@ -45,19 +47,20 @@ class Segmenter(StackNode[SegmenterSettings]):
 
     def _load(self, settings: SegmenterSettings) -> None:
         path = settings.model_path
-        self._model, self._steadier = Model(path, settings.threads), Steadier()
+        self._model, self._steadier = Model(path, settings.threads, settings.provider), Steadier()
         self.figures["model"] = f"{path.name} ({self._model.digest})"
+        self.figures["provider"] = self._model.provider
 
     def _on_frame(self, frame: Image | CompressedImage) -> None:
         self._frame_at = self.now()
         try:
-            rgb = decode_raw(frame) if isinstance(frame, Image) else decode_compressed(frame)
+            rgb = decode(frame)
             if self._watch.has_changed(rgb):
                 self._changed = frame.header
         except InputError as error:
             self.set_fault(f"{self._feed.topic}: {error}")
             return
-        self.set_fault(None)
+        self.set_fault(self._feed.complaint)
         if self._table_is_known(seconds(frame.header.stamp)):
             self._segment(rgb, frame.header)
 
@@ -83,4 +86,4 @@ class Segmenter(StackNode[SegmenterSettings]):
 
     def _notice_silence(self) -> None:
         if self.now() - self._frame_at > SILENCE:
-            self.set_fault(f"nothing is arriving on {self._feed.topic}")
+            self.set_fault(self._feed.explain_silence())

@@ -34,6 +34,9 @@ CAMERA_INFO = Topic(
     "camera/camera_info", CameraInfo, "In: the calibration.", heard_with=(NEWEST_LOSSY, LATCHED)
 )
 ODOM = Topic("odom", Odometry, "In: pose, tilt and velocity.", QUEUED, (LOSSY,))
+POSE = Topic(
+    "pose", PoseStamped, "In: used until odom comes, if the profile allows.", QUEUED, (LOSSY,)
+)
 GOAL = Topic("goal_pose", PoseStamped, "In: a goal, in the frame of odom or of the body.")
 WAYPOINTS = Topic("waypoints", Path, "In: goals to pass in order. An empty list cancels.")
 E_STOP = Topic(
@@ -84,4 +87,4 @@ STAMPED_COMMAND = Topic(
 DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, "Each node's health.", QUEUED)
 CLOCK = Topic("/clock", Clock, "Simulated time.")
 
-ARM, CANCEL, FOLLOW_TRAIL = "arm", "cancel", "follow_trail"
+ARM, CANCEL, FOLLOW_TRAIL, SAVE_SAMPLE = "arm", "cancel", "follow_trail", "save_sample"

@@ -1,5 +1,7 @@
 """The classes of the shipped model."""
 
+from collections.abc import Iterable
+
 CLASSES = ("trail", "grass", "vegetation", "obstacle", "water", "sky")
 TRAIL, GRASS, VEGETATION, OBSTACLE, WATER, SKY = range(len(CLASSES))
 IGNORE = 255
@@ -14,6 +16,12 @@ _COLOURS: dict[str, Colour] = {
     "water": (170, 70, 220),
     "sky": (110, 175, 250),
 }
+
+
+def in_usual_order(names: Iterable[str]) -> tuple[str, ...]:
+    """Each name once, the shipped classes first."""
+    present = dict.fromkeys(names)
+    return tuple(name for name in dict.fromkeys([*CLASSES, *present]) if name in present)
 
 
 def colours_for(classes: tuple[str, ...]) -> tuple[Colour, ...]:

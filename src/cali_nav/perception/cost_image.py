@@ -40,10 +40,22 @@ def cost_table(classes: tuple[str, ...], settings: CostSettings) -> Floats:
     return table
 
 
+def drivable(classes: tuple[str, ...]) -> Mask:
+    """Which classes do not block by default."""
+    return cost_table(classes, CostSettings())[: len(classes)] < BLOCKED
+
+
 def build_costs(
-    labels: Pixels, confidence: Pixels | None, classes: tuple[str, ...], settings: CostSettings
+    labels: Pixels,
+    confidence: Pixels | None,
+    classes: tuple[str, ...],
+    settings: CostSettings,
+    hidden: Mask | None = None,
 ) -> Costs:
+    """`hidden` marks the robot's own body, which is neither obstacle nor ground."""
     terrain = cv2.LUT(labels, cost_table(classes, settings))
+    if hidden is not None:
+        terrain[hidden] = np.nan
     blocked = terrain == BLOCKED
     if settings.sedf == "paper":
         return Costs(_nearness(_outline(blocked), settings), terrain)

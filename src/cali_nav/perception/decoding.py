@@ -1,6 +1,5 @@
 """Camera messages as RGB. They may come from rclpy or from a bag: only their fields are used."""
 
-import io
 from types import SimpleNamespace
 from typing import Any
 
@@ -8,17 +7,28 @@ import cv2
 import numpy as np
 from rosbags.image.image import ImageError, convert_color, image_to_cvimage, to_cvtype
 
-from cali_nav.datasets.pictures import read_rgb
+from cali_nav.datasets.pictures import MAX_PIXELS, InMemory, read_rgb
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Pixels
 
+LOSS_REMEDY = (
+    "Large best-effort frames overrun DDS's buffers. Have the driver publish compressed or "
+    "reliably, or start it with FASTRTPS_DEFAULT_PROFILES_FILE set to our params/fastdds.xml."
+)
 _PLANAR = ("nv12", "nv21")
+
+
+def decode(message: Any) -> Pixels:
+    """An Image or a CompressedImage."""
+    return decode_raw(message) if hasattr(message, "encoding") else decode_compressed(message)
 
 
 def decode_raw(image: Any) -> Pixels:
     encoding, width = image.encoding, image.width
     if encoding.startswith("mono") or encoding[:1].isdigit():
         raise InputError(f"The frames are {encoding}: grey, depth or unnamed. Use a colour topic.")
+    if width * image.height > MAX_PIXELS:
+        raise InputError(f"The frames have more than the limit of {MAX_PIXELS:,} pixels.")
     try:
         depth, _, _, channels = to_cvtype(encoding)
         rows = image.height * 3 // 2 if encoding in _PLANAR else image.height
@@ -47,4 +57,4 @@ def decode_compressed(image: Any) -> Pixels:
     """The file inside says how it is coded, which is more than `format` reliably does."""
     if "mono" in image.format or "bayer" in image.format or "Depth" in image.format:
         raise InputError(f"The frames are '{image.format}'. Use a colour topic.")
-    return read_rgb(io.BytesIO(image.data), allow_grey=False)
+    return read_rgb(InMemory(image.data, "A compressed frame"), allow_grey=False)

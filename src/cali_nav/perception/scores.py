@@ -20,6 +20,8 @@ class Scores:
     drivable_iou: float | None
     blocking_called_free: float | None
     blocking_called_free_lower_half: float | None
+    called_free: dict[str, float | None]
+    """The same for each blocking class, over the whole picture."""
     flicker: float | None
     """The share of pixels that change between drivable and not, and back in the next frame."""
 
@@ -58,9 +60,9 @@ class Tally:
             both, true = whole[chosen][:, chosen].sum(), whole[chosen].sum()
             return float(both / (true + whole[:, chosen].sum() - both)) if true else None
 
-        def called_free(counts: Pixels) -> float | None:
-            blocking = counts[~free].sum()
-            return float(counts[~free][:, free].sum() / blocking) if blocking else None
+        def called_free(counts: Pixels, chosen: Mask = ~free) -> float | None:
+            blocking = counts[chosen].sum()
+            return float(counts[chosen][:, free].sum() / blocking) if blocking else None
 
         by_class = dict(zip(self._classes, map(iou, each), strict=True))
         present = [value for value in by_class.values() if value is not None]
@@ -71,5 +73,10 @@ class Tally:
             drivable_iou=iou(free),
             blocking_called_free=called_free(whole),
             blocking_called_free_lower_half=called_free(self._counts[1]),
+            called_free={
+                name: called_free(whole, only)
+                for name, only in zip(self._classes, each, strict=True)
+                if not free[only].any()
+            },
             flicker=float(np.mean(self._flickers)) if self._flickers else None,
         )

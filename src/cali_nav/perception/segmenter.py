@@ -7,11 +7,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnxruntime
 
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Floats, Pixels
 from cali_nav.perception.model_file import INPUT, OUTPUT, read_info
+from cali_nav.perception.providers import open_session, require
+from cali_nav.perception.settings import Provider
 
 Size = tuple[int, int]
 """Width and height."""
@@ -55,20 +56,20 @@ def _as_picture(shares: Floats, size: Size) -> Pixels:
 class Model:
     """A model file, checked and warmed up."""
 
-    def __init__(self, path: Path, threads: int = 2) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        # A spinning thread would take the core that the next stage needs.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    def __init__(self, path: Path, threads: int = 2, provider: Provider = "cpu") -> None:
+        require(provider)
         try:
             content = path.read_bytes()
-            self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+            self.digest = hashlib.sha256(content).hexdigest()[:16]
+            self._session = open_session(content, self.digest, provider, threads)
+        except InputError:
+            raise
         except OSError as error:
             raise InputError(f"The model {path} cannot be read: {error.strerror}.") from None
         except Exception as error:  # ONNX Runtime's errors share no narrower base.
             raise InputError(f"{path} is not an ONNX model: {error}") from None
+        self.provider = self._session.get_providers()[0]
         self.info = read_info(self._session.get_modelmeta().custom_metadata_map, path)
-        self.digest = hashlib.sha256(content).hexdigest()[:16]
         _, height, width, _ = self._session.get_inputs()[0].shape
         self.input_size: Size = width, height
         given = len(self.predict(np.zeros((height, width, 3), np.uint8)).logits)

@@ -16,6 +16,7 @@ DEFAULT_COSTS = {
     "water": 1.0,
     "sky": 1.0,
 }
+Provider = Literal["cpu", "cuda", "tensorrt"]
 ClassCost = Annotated[float, number(..., 0, 1, "", "Cost of driving on this class; 1 blocks.")]
 
 
@@ -23,6 +24,9 @@ class SegmenterSettings(Declared):
     model: str = Field(default="", description="The model file; empty for the shipped one.")
     steadying: float = number(
         2.0, 0, 10, "", "Lead in logits that a pixel's last classes keep; 0 for none."
+    )
+    provider: Provider = Field(
+        default="cpu", description="What runs the model. It never falls back."
     )
     threads: int = number(2, 1, 64, "", "Threads that run the model.")
 

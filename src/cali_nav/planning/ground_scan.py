@@ -69,9 +69,10 @@ class GroundScanner:
         columns, rows = self.camera.to_pixels(
             self._ahead, self._left, at_capture.roll, at_capture.pitch
         )
-        ground = cv2.remap(
-            costs.terrain, columns, rows, cv2.INTER_NEAREST, borderValue=_OUT_OF_VIEW
-        )
+        terrain, hidden = costs.terrain, self.camera.hidden
+        if hidden is not None:
+            terrain = np.where(hidden, np.float32(_OUT_OF_VIEW), terrain)
+        ground = cv2.remap(terrain, columns, rows, cv2.INTER_NEAREST, borderValue=_OUT_OF_VIEW)
         blocked, seen = ground >= BLOCKED, ground >= 0
         first_blocked, any_blocked = blocked.argmax(axis=1), blocked.any(axis=1)
         edges = np.where(any_blocked, self._ranges[first_blocked] - RANGE_STEP / 2, np.inf)

@@ -1,6 +1,8 @@
 """The local planner: from cost images and odometry to a plan for each frame."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Floats
 from cali_nav.geometry.camera import Camera, Lens
 from cali_nav.geometry.pose import STOP
+from cali_nav.perception.calibration import lens_of_message, load_calibration
 from cali_nav.perception.cost_image import Costs
 from cali_nav.planning.ground_scan import GroundScan, GroundScanner
 from cali_nav.planning.memory import GroundMemory
@@ -41,12 +44,17 @@ class Navigator:
     def __init__(self, robot: Robot, settings: PlannerSettings) -> None:
         self.robot, self.odometry = robot, OdometryLog(robot.limits)
         self._lens: Lens | None = None
+        self._lens_fault = (
+            "nothing has arrived on camera/camera_info. Set calibration_file if nothing will."
+        )
         self._armed = self._vouched = False
         self._settings = settings
         self._forget(Status(State.IDLE, "there is no goal"))
         self.configure(settings)
 
     def configure(self, settings: PlannerSettings) -> None:
+        file = settings.calibration_file
+        self._lens_from_file = load_calibration(Path(file).expanduser()) if file else None
         self._settings = self.memory.settings = settings
         self._primitives = primitives_for(
             self.robot.footprint, settings.primitives, settings.horizon, settings.margin
@@ -55,8 +63,18 @@ class Navigator:
         _ = self._primitives.contact_table
         self._scanner: GroundScanner | None = None
 
-    def calibrate(self, lens: Lens | None) -> None:
+    def calibrate(self, lens: Lens) -> None:
         self._lens = lens
+
+    def hear_camera_info(self, info: Any) -> None:
+        try:
+            self.calibrate(lens_of_message(info))
+        except InputError as error:
+            self._lens, self._lens_fault = None, str(error)
+
+    @property
+    def camera(self) -> Camera | None:
+        return self._scanner.camera if self._scanner else None
 
     def set_armed(self, armed: bool) -> None:
         """Each arming vouches for the blind zone once, and gives the mission a fresh start."""
@@ -186,10 +204,10 @@ class Navigator:
         return alike and np.allclose(old.goals, mission.goals, rtol=0, atol=0.05)
 
     def _scanner_for(self, costs: Costs) -> GroundScanner:
-        if self._lens is None:
-            raise InputError("no usable calibration has arrived on camera/camera_info")
+        if (lens := self._lens_from_file or self._lens) is None:
+            raise InputError(self._lens_fault)
         height, width = costs.image.shape
-        lens = self._lens.resized(width, height)
+        lens = lens.resized(width, height)
         if self._scanner is None or self._scanner.camera.lens != lens:
             self._scanner = GroundScanner(Camera(lens, self.robot.camera), self._settings)
         return self._scanner

@@ -9,6 +9,7 @@ from cali_nav.geometry.pose import Pose, Velocity, wrap
 from cali_nav.planning.settings import GUARD_TIMEOUT
 from cali_nav.robot import Limits
 
+BODY_FRAME = "base_link"
 HISTORY = 3.0
 CLOCK_JUMP = 1.0
 CLOCK_DRIFT = 1e-3
@@ -26,6 +27,7 @@ class Odometry:
     roll: float = 0.0
     pitch: float = 0.0
     frame: str = "odom"
+    body_frame: str = BODY_FRAME
 
 
 class LostError(Exception):

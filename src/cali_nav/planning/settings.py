@@ -15,6 +15,9 @@ class PlannerSettings(Declared):
         default="default",
         description="`paper` is the baseline. It has no veto, and it hits things.",
     )
+    calibration_file: str = Field(
+        default="", description="A file from camera_calibration, to use in place of camera_info."
+    )
     collision_weight: float = number(0.15, 0, 100, "", "w1: weight of the cost image along an arc.")
     target_weight: float = number(
         1.0, 0, 100, "1/m", "w2: weight of an arc's distance from the route."

@@ -30,6 +30,7 @@ def draw_arc(rgb: Pixels, camera: Camera, arc: Floats) -> None:
     """`arc` is ground points (N, 2) in the body's frame."""
     arc = arc[arc[:, 0] > camera.mount.ahead + 0.05]
     if len(arc) > 1:
-        line = np.column_stack(camera.to_pixels(*arc.T)).clip(-1e4, 1e4).astype(np.int32)
+        scale = np.array(rgb.shape[1::-1]) / (camera.lens.width, camera.lens.height)
+        line = (np.column_stack(camera.to_pixels(*arc.T)) * scale).clip(-1e4, 1e4).astype(np.int32)
         for colour, thickness in (((20, 20, 20), 7), ((255, 255, 255), 4)):
             cv2.polylines(rgb, [line], False, colour, thickness, cv2.LINE_AA)

@@ -6,6 +6,7 @@ from typing import Any
 from cali_nav.bringup import Bringup
 from cali_nav.configuration import NODES, Configuration
 from cali_nav.declarations import Declared
+from cali_nav.learning.recipe import Recipe
 from cali_nav.nodes import topics
 from cali_nav.paths import SHARE
 from cali_nav.robot import Robot
@@ -35,6 +36,7 @@ def reference_page() -> str:
                 (f"`{topics.ARM}`", "SetBool", "Arms or disarms."),
                 (f"`{topics.CANCEL}`", "Trigger", "Drops the mission."),
                 (f"`{topics.FOLLOW_TRAIL}`", "Trigger", "Follows the trail in view to its end."),
+                (f"`{topics.SAVE_SAMPLE}`", "Trigger", "Saves the latest frame for labelling."),
             ],
         ),
         "## Parameters",
@@ -47,6 +49,9 @@ def reference_page() -> str:
         "## Robot profile",
         "A file for `robot:=` or `--robot`, like those in `params/robots/`.",
         _declared(Robot),
+        "## Training recipe",
+        "A file for `cali train --recipe`, like those in `params/recipes/`.",
+        _declared(Recipe),
     ]
     return "\n\n".join(parts) + "\n"
 

@@ -1,11 +1,12 @@
 """Seeded forests: a winding trail with obstacles on it, among trees."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from cali_nav.geometry.arrays import Floats
-from cali_nav.geometry.polyline import distance_to_segments, points_along
+from cali_nav.geometry.polyline import distance_to_line, distance_to_segments, points_along
 from cali_nav.sim.scene import SEASONS, Scene, Season, Trail
 
 TRAIL_LENGTH = 36.0
@@ -56,6 +57,27 @@ def with_bystanders(scene: Scene, rng: np.random.Generator) -> Scene:
     line = np.array(scene.trails[0].points)
     places = line[rng.integers(len(line), size=10)] + rng.normal(0, 1.2, (10, 2))
     return scene.changed({"people": [(x, y, x, y, 0) for x, y in places]})
+
+
+def as_track(scene: Scene, rng: np.random.Generator) -> Scene:
+    """A wider trail that is kept clear, through woods or open country, with scrub on its verges."""
+    line, width = np.array(scene.trails[0].points), rng.uniform(1.6, 4)
+    wooded = rng.uniform(0.05, 1)
+
+    def beside(items: tuple[tuple[float, ...], ...], share: float = 1) -> list[tuple[float, ...]]:
+        gaps = distance_to_line(np.reshape([item[:2] for item in items], (-1, 2)), line) - width / 2
+        return list(compress(items, (gaps > 0.4) & (rng.random(len(items)) < share)))
+
+    places = line[rng.integers(len(line), size=260)] + rng.normal(0, 2.6, (260, 2))
+    scrub = tuple((x, y, rng.uniform(0.4, 0.9), rng.uniform(0.4, 1.6)) for x, y in places)
+    return scene.changed(
+        {
+            "trails": [Trail(width=width, points=scene.trails[0].points)],
+            "trunks": beside(scene.trunks, wooded),
+            "bushes": beside(scene.bushes) + beside(scrub, rng.random()),
+            "logs": beside(scene.logs),
+        }
+    )
 
 
 def _winding_line(rng: np.random.Generator, length: float) -> Floats:

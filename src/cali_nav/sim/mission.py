@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from cali_nav.configuration import Configuration
 from cali_nav.geometry.arrays import Floats, Pixels
@@ -26,6 +27,8 @@ class Mission:
     disturbances: Disturbances = field(default_factory=Disturbances)
     pace: float = 1.0
     """Gazebo's speed, as a multiple of real time."""
+    swap_to: Path | None = None
+    """A model that replaces the running one before the robot is armed."""
 
     @cached_property
     def robot(self) -> Robot:
@@ -36,6 +39,8 @@ class Recording:
     def __init__(self, mission: Mission, video: Video | None = None) -> None:
         self.judge = Judge(mission.scene, mission.robot.footprint)
         self.video, self.classes = video, tuple[str, ...](CLASSES)
+        self.clock_start = 0.0
+        """The robot's clock when the mission's began."""
         self.events: list[tuple[float, Status]] = []
         self.latencies: list[tuple[float, float]] = []
         """Mission time, and the wall-clock seconds from a frame to its command."""

@@ -28,6 +28,7 @@ class Result:
     share_on_trail: float | None
     median_latency: float | None
     wall_time: float
+    clock_start: float
     format: int = 1
 
 
@@ -52,4 +53,5 @@ def summarise(mission: Mission, recording: Recording, wall_time: float) -> Resul
         share_on_trail=round(float(np.any(on_trail, axis=0).mean()), 3) if on_trail else None,
         median_latency=round(float(np.median(latencies)), 4) if latencies else None,
         wall_time=round(wall_time, 1),
+        clock_start=round(recording.clock_start, 3),
     )

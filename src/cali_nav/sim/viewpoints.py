@@ -11,7 +11,8 @@ from cali_nav.sim.obstacles import Obstacles
 from cali_nav.sim.scene import Scene
 from cali_nav.sim.scenery.relief import ground_height
 
-CLOSE_UP_SHARE = 0.5
+CLOSE_UP_SHARE = 0.4
+STRAYING_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ def choose_viewpoints(scene: Scene, rng: np.random.Generator, count: int) -> lis
         place, yaw = _facing_obstacle(obstacles, rng) if close else _near_trail(scene, rng)
         if obstacles.gap_to(place, place) < 0.1 or (place < low).any() or (place > high).any():
             continue
-        height = 0.15 * 9 ** (rng.random() ** 2)
-        tilt = rng.uniform(-0.06, 0.06) + rng.random() * min(height - 0.1, 0.5)
+        height = 0.15 * 12 ** (rng.random() ** (2 if close else 1.2))
+        tilt = rng.uniform(-0.06, 0.06) + rng.random() * min(height - 0.1, 0.5 if close else 0.3)
         level = float(ground_height(scene, place))
         views.append(Viewpoint(place[0], place[1], level + height, rng.normal(0, 0.03), tilt, yaw))
     return views
@@ -57,10 +58,15 @@ def drive_along_trail(scene: Scene, count: int) -> list[Viewpoint]:
 
 
 def _near_trail(scene: Scene, rng: np.random.Generator) -> tuple[Floats, float]:
-    line = np.array(scene.trails[0].points)
-    here, on = points_along(line, rng.uniform(0, arc_lengths(line)[-1] - 1) + np.array([0, 1]))
-    heading = np.arctan2(on[1] - here[1], on[0] - here[0]) + np.pi * rng.integers(2)
-    return here + rng.normal(0, 0.9, 2), heading + rng.normal(0, 0.6)
+    """Mostly on it and looking along it, as a robot is."""
+    trail = scene.trails[0]
+    line, straying = np.array(trail.points), 1.0 if rng.random() < STRAYING_SHARE else 0.2
+    along = rng.uniform(2, arc_lengths(line)[-1] - 2) + np.array([0, rng.choice([-2, 2])])
+    here, on = points_along(line, along)
+    heading = np.arctan2(on[1] - here[1], on[0] - here[0])
+    return here + rng.normal(0, straying * trail.width / 2, 2), heading + rng.normal(
+        0, straying / 2
+    )
 
 
 def _facing_obstacle(obstacles: Obstacles, rng: np.random.Generator) -> tuple[Floats, float]:

@@ -9,6 +9,7 @@ from cali_nav.errors import InputError
 from cali_nav.isolation import enter_private_network
 from cali_nav.nodes.spinning import ros_executor
 from cali_nav.progress import progress_bar
+from cali_nav.sim.gazebo.model_swap import ModelSwap
 from cali_nav.sim.gazebo.observer import Observer
 from cali_nav.sim.gazebo.simulator import simulate
 from cali_nav.sim.mission import Mission, Recording
@@ -29,6 +30,8 @@ def run_in_gazebo(mission: Mission, recording: Recording, log: Path) -> None:
             progress_bar(mission.name, 1) as show,
         ):
             Observer(simulator, robot, recording)
+            if mission.swap_to:
+                simulator.swap = ModelSwap(simulator.node, mission.swap_to)
             while not judge.ending:
                 simulator.spin_once()
                 for name, process in processes.items():

@@ -10,6 +10,7 @@ from sensor_msgs.msg import Image
 from cali_nav.geometry.camera import Camera
 from cali_nav.nodes import messages, topics
 from cali_nav.nodes.class_table import ClassTable
+from cali_nav.planning.odometry_messages import from_pose, seconds
 from cali_nav.robot import Robot
 from cali_nav.sim.gazebo.messages import pixels_of, stamp_of
 from cali_nav.sim.gazebo.simulator import Simulator
@@ -42,12 +43,12 @@ class Observer:
 
     def _on_arc(self, plan: Path) -> None:
         if (found := self._frame_of(plan)) and self._labels:
-            body, *_ = messages.from_pose(plan.poses[0].pose)
+            body, *_ = from_pose(plan.poses[0].pose)
             arc = body.to_local(messages.positions_of(plan.poses))
             labels = messages.from_image(self._labels, "mono8")
             self._recording.film(pixels_of(found[0]), labels, self._camera, arc)
 
     def _frame_of(self, message: Any) -> tuple[Any, float] | None:
-        stamp = messages.seconds(message.header.stamp)
+        stamp = seconds(message.header.stamp)
         frames = list(self._simulator.bridge.frames) if self._simulator.started else []
         return next((item for item in frames if abs(stamp_of(item[0]) - stamp) < 1e-4), None)

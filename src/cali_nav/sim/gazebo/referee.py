@@ -25,8 +25,9 @@ class Referee:
         server.node.subscribe(Odometry, "/truth", self._heard.put)
         server.node.subscribe(Contacts, "/contacts", self._heard.put)
 
-    def start_clock(self) -> None:
+    def start_clock(self) -> float:
         self._began = self._latest
+        return self._began
 
     def catch_up(self) -> None:
         before = self._latest

@@ -20,6 +20,7 @@ from cali_nav.nodes import messages, topics
 from cali_nav.nodes.stack_node import remap_arguments
 from cali_nav.planning.status import State
 from cali_nav.robot import Robot
+from cali_nav.sim.gazebo.model_swap import ModelSwap
 from cali_nav.sim.gazebo.referee import Referee
 from cali_nav.sim.gazebo.server import Server, gazebo_server
 from cali_nav.sim.gazebo.world import write_mission_world
@@ -51,6 +52,7 @@ class Simulator:
         self._planner = "the planner has not reported"
         self._deadline = time.monotonic() + START_PATIENCE
         self.started = False
+        self.swap: ModelSwap | None = None
         for topic, callback in (
             (topics.PLANNER_STATUS, self._on_planner),
             (topics.STATUS, self._on_status),
@@ -73,13 +75,15 @@ class Simulator:
         self._planner = status.reason
         if self.started or status.state == State.STOPPED:
             return
+        if self.swap and not self.swap.advance():
+            return
         if status.state == State.IDLE:
             goals = [Pose(x, y) for x, y in self._recording.judge.scene.goals_from_start()]
             self._goals.publish(messages.to_path(goals, Header(frame_id="odom")))
         elif self._arm is None or self._arm.service_is_ready():
             if self._arm:
                 self._arm.call_async(SetBool.Request(data=True))
-            self.referee.start_clock()
+            self._recording.clock_start = self.referee.start_clock()
             self.started = True
 
     def _refuse_a_real_robot(self, ours: int) -> None:

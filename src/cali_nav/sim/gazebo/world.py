@@ -11,6 +11,7 @@ from cali_nav.geometry.camera import Lens
 from cali_nav.robot import Robot
 from cali_nav.sim.scene import Scene
 from cali_nav.sim.scenery.assets import build_scenery
+from cali_nav.sim.scenery.dressing import Dressing
 from cali_nav.sim.scenery.growth import LOG_AXIS_HEIGHT
 from cali_nav.sim.scenery.relief import ground_height
 
@@ -34,9 +35,9 @@ class _Cylinder:
     length: float
 
 
-def write_studio_world(scene: Scene, lens: Lens, folder: Path) -> Path:
+def write_studio_world(scene: Scene, dressing: Dressing, lens: Lens, folder: Path) -> Path:
     """The scene with a movable camera that gives a picture and true labels at every step."""
-    return _write("studio", scene, folder, lens=lens, step=STUDIO_STEP, pace=100)
+    return _write("studio", scene, dressing, folder, lens=lens, step=STUDIO_STEP, pace=100)
 
 
 def write_mission_world(scene: Scene, robot: Robot, pace: float, folder: Path) -> Path:
@@ -49,6 +50,7 @@ def write_mission_world(scene: Scene, robot: Robot, pace: float, folder: Path) -
     return _write(
         "mission",
         scene,
+        Dressing(),
         folder,
         robot=robot,
         start=(start.x, start.y, middle + 0.002, roll, pitch, start.yaw),
@@ -84,9 +86,9 @@ def _solids(scene: Scene) -> list[_Cylinder]:
     return solids
 
 
-def _write(template: str, scene: Scene, folder: Path, **values: object) -> Path:
+def _write(template: str, scene: Scene, dressing: Dressing, folder: Path, **values: object) -> Path:
     world = _TEMPLATES.get_template(f"{template}.sdf.jinja").render(
-        scene=scene, scenery=build_scenery(scene, folder), atan=math.atan, **values
+        scene=scene, scenery=build_scenery(scene, folder, dressing), atan=math.atan, **values
     )
     (folder / "world.sdf").write_text(world, encoding="utf-8")
     return folder / "world.sdf"

@@ -60,7 +60,8 @@ class KinematicEngine:
 
     def _act_on(self, labels: Pixels, now: float) -> None:
         began = clock.perf_counter()
-        costs = build_costs(labels, None, CLASSES, self._configuration.cost_image_builder)
+        settings, hidden = self._configuration.cost_image_builder, self._believed_camera.hidden
+        costs = build_costs(labels, None, CLASSES, settings, hidden)
         plan = self.navigator.plan(Frame(now - TICKS_PER_FRAME * TICK, costs), now)
         self.recording.note_latency(clock.perf_counter() - began)
         self.guard.propose(plan.command, Moment(now, now))

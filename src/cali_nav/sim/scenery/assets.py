@@ -10,6 +10,7 @@ from PIL import Image
 from cali_nav.geometry.arrays import Floats
 from cali_nav.sim.scene import Scene
 from cali_nav.sim.scenery import growth, land
+from cali_nav.sim.scenery.dressing import Dressing
 from cali_nav.sim.scenery.light_map import light_map
 from cali_nav.sim.scenery.look import Look
 from cali_nav.sim.scenery.mesh import Mesh, merge, write_glb
@@ -46,13 +47,13 @@ class Scenery:
     ground: Path
 
 
-def build_scenery(scene: Scene, folder: Path) -> Scenery:
+def build_scenery(scene: Scene, folder: Path, dressing: Dressing) -> Scenery:
     rng = np.random.default_rng(scene.seed)
     look = Look.choose(scene.season, rng)
     low, high = scene.bounds()
     low, high = low - MARGIN, high + MARGIN
     floor = land.floor(low, high, uneven=scene.relief > 0)
-    meshes = [floor, *_grow(scene, rng, low, high)]
+    meshes = [floor, *_grow(scene, dressing, rng, low, high)]
 
     def save_texture(name: str, pixels: Floats) -> Path:
         Image.fromarray(pixels).save(folder / f"{name}.png", compress_level=0)
@@ -63,7 +64,10 @@ def build_scenery(scene: Scene, folder: Path) -> Scenery:
         write_glb(path, mesh, light_uv=(mesh.vertices[:, :2] - low) / (high - low))
         return Visual(path, textures[mesh.material], MATERIALS[mesh.material])
 
-    textures = {name: save_texture(name, kind.paint(look, rng)) for name, kind in MATERIALS.items()}
+    painters = {name: material.paint for name, material in MATERIALS.items()} | {
+        **dressing.painters
+    }
+    textures = {name: save_texture(name, paint(look, rng)) for name, paint in painters.items()}
     patches = defaultdict(list)
     for mesh in meshes:
         column, row = ((mesh.vertices[0, :2] - low) // PATCH).astype(int)
@@ -77,15 +81,24 @@ def build_scenery(scene: Scene, folder: Path) -> Scenery:
     return Scenery(look, models, light, ground=visuals[0].mesh)
 
 
-def _grow(scene: Scene, rng: np.random.Generator, low: Floats, high: Floats) -> list[Mesh]:
-    meshes = land.surroundings(low, high)
-    meshes += [land.trail(rng, trail) for trail in scene.trails]
+def _grow(
+    scene: Scene, dressing: Dressing, rng: np.random.Generator, low: Floats, high: Floats
+) -> list[Mesh]:
+    meshes = land.surroundings(low, high, dressing.horizon_height)
+    meshes += [land.trail(rng, trail, dressing.rutted) for trail in scene.trails]
     meshes += [land.puddle(rng, puddle) for puddle in scene.water]
-    meshes += land.grass(rng, scene, low, high)
+    meshes += land.grass(rng, scene, low, high, dressing.grass_growth)
     crowned_share = min(MAX_CROWNS, 0.2 * np.prod(high - low)) / max(len(scene.trunks), 1)
     for trunk in scene.trunks:
         meshes += growth.tree(rng, trunk, scene.season, crowned=rng.random() < crowned_share)
-    meshes += [mesh for bush in scene.bushes for mesh in growth.bush(rng, bush)]
+    for index, bush in enumerate(scene.bushes):
+        meshes += (growth.weeds if _among(index, dressing.weed_share) else growth.bush)(rng, bush)
     meshes += [mesh for rock in scene.rocks for mesh in growth.rock(rng, rock)]
-    meshes += [mesh for log in scene.logs for mesh in growth.log(rng, log)]
+    for index, log in enumerate(scene.logs):
+        meshes += (growth.wall if _among(index, dressing.wall_share) else growth.log)(rng, log)
     return meshes
+
+
+def _among(index: int, share: float) -> bool:
+    """Picks `share` of a list, spread evenly."""
+    return int((index + 1) * share) > int(index * share)

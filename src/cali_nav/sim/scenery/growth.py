@@ -61,11 +61,41 @@ def bush(rng: Generator, mound: Mound) -> list[Mesh]:
     facing = _around(np.arange(count) * 2.4 + rng.random()) * np.sqrt(1 - rise**2) + UP * rise
     centres = (x, y, 0) + facing * (0.84 * radius, 0.84 * radius, height * 0.9)
     centres[:, 2] += rng.uniform(0, 0.25, count) * rise[:, 0] * height
-    material = "needles" if rng.random() < 0.25 else "leaves"
+    material = "bush_needles" if rng.random() < 0.25 else "bush_leaves"
     return [
         _dome(rng, "thicket", (x, y, 0.86 * radius, 0.85 * height), lumpiness=0.05, sides=9),
         _sprays(rng, material, centres, facing, np.array(0.45 * radius)),
     ]
+
+
+def weeds(rng: Generator, mound: Mound) -> list[Mesh]:
+    """Stalks too tall and dense to drive through, with leaves among them."""
+    x, y, radius, height = mound
+    count = 260
+    roots = (x, y, 0) + _around(rng.uniform(0, 7, count)) * radius * rng.random((count, 1)) ** 0.5
+    tips = roots + (UP + rng.normal(0, 0.2, roots.shape)) * height * rng.uniform(
+        0.6, 1.4, (count, 1)
+    )
+    across = _around(rng.uniform(0, 7, count)) * 0.009
+    uv = np.stack(np.broadcast_arrays(rng.uniform(0.05, 0.95, (count, 1)), [0.95, 0.95, 0.05]), -1)
+    stalks = polygons("stalks", np.stack([roots - across, roots + across, tips], axis=1), UP, uv)
+    centres = (roots + (tips - roots) * rng.uniform(0.1, 0.8, (count, 1)))[:45]
+    facing = centres - (x, y, 0)
+    return [stalks, _sprays(rng, "bush_leaves", centres, facing, np.array(0.3 * radius))]
+
+
+def wall(rng: Generator, outline: Log) -> list[Mesh]:
+    start, end = (np.array([*at, 0.0]) for at in (outline[:2], outline[2:4]))
+    along = unit(end - start + (1e-6, 0, 0)) * outline[4]
+    left = np.cross(UP, along)
+    ring = [start - along - left, end + along - left, end + along + left, start - along + left]
+    rise = UP * rng.uniform(0.5, 2.4)
+    faces = [polygons("masonry", (ring + rise)[None], UP, np.array(ring)[:, :2])]
+    for near, far in zip(ring, np.roll(ring, -1, axis=0), strict=True):
+        uv = np.stack(np.meshgrid([0, np.linalg.norm(far - near)], [0, rise[2]]), axis=-1) / 1.4
+        lattice = np.array([[near, far], [near + rise, far + rise]])
+        faces.append(sheet("masonry", lattice, np.cross(far - near, UP), uv))
+    return faces
 
 
 def rock(rng: Generator, mound: Mound) -> list[Mesh]:

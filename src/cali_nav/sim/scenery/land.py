@@ -21,7 +21,8 @@ def floor(low: Floats, high: Floats, uneven: bool) -> Mesh:
     return sheet("floor", _lifted(lattice, -0.003 * uneven), UNLIT, lattice / TILE)
 
 
-def trail(rng: Generator, path: Trail) -> Mesh:
+def trail(rng: Generator, path: Trail, rutted: bool) -> Mesh:
+    """If `rutted`, the texture's columns run along it."""
     line = np.array(path.points)
     along = np.arange(0, arc_lengths(line)[-1] + 0.07, 0.07)
     forward = unit(points_along(line, along + 0.5) - points_along(line, along - 0.5))
@@ -31,7 +32,8 @@ def trail(rng: Generator, path: Trail) -> Mesh:
         for side in (-1, 1)
     ]
     lattice = np.linspace(edges[0], edges[1], 5, axis=1)
-    return sheet("dirt", _lifted(lattice, 0.002), UNLIT, lattice / TILE)
+    lengthwise = np.stack(np.meshgrid(np.linspace(0, path.width, 5), along), axis=-1)
+    return sheet("dirt", _lifted(lattice, 0.002), UNLIT, (lengthwise if rutted else lattice) / TILE)
 
 
 def puddle(rng: Generator, disc: Disc) -> Mesh:
@@ -43,7 +45,7 @@ def puddle(rng: Generator, disc: Disc) -> Mesh:
     return polygons("water", _lifted(outline, 0.006)[None], UNLIT, outline / 1.5)
 
 
-def grass(rng: Generator, scene: Scene, low: Floats, high: Floats) -> list[Mesh]:
+def grass(rng: Generator, scene: Scene, low: Floats, high: Floats, growth: float) -> list[Mesh]:
     """Tufts in clumps, thickest beside the trail, where they are seen from close by."""
     density = 1.2 if scene.season == "winter" else 13
     clumps = rng.uniform(low, high, (min(int(density * np.prod(high - low)), 30000), 2))
@@ -53,14 +55,14 @@ def grass(rng: Generator, scene: Scene, low: Floats, high: Floats) -> list[Mesh]
     for x, y, radius in scene.water:
         gap[np.hypot(*(clumps - (x, y)).T) < radius + 0.2] = -1
     clumps = clumps[(gap > 0) & (rng.random(len(gap)) < np.exp(-gap / 1.8))]
-    return [_clump(rng, centre) for centre in clumps]
+    return [_clump(rng, centre, growth) for centre in clumps]
 
 
-def surroundings(low: Floats, high: Floats) -> list[Mesh]:
+def surroundings(low: Floats, high: Floats, height: float) -> list[Mesh]:
     """A wall of distant forest at the floor's edge, and the sky above it."""
     corners = np.array([low, (low[0], high[1]), high, (high[0], low[1]), low])
-    wall = np.stack([_lifted(corners, -0.8), _lifted(corners, 8.5)])
-    uv = np.stack(np.meshgrid(arc_lengths(corners) / 20, [0.995, 0.005]), axis=-1)
+    wall = np.stack([_lifted(corners, -0.8), _lifted(corners, height)])
+    uv = np.stack(np.meshgrid(arc_lengths(corners) / (2.35 * height), [0.995, 0.005]), axis=-1)
     turn, rise = np.meshgrid(np.linspace(0, -2 * np.pi, 17), np.linspace(0, np.pi / 2, 5))
     dome = np.stack([np.cos(turn) * np.cos(rise), np.sin(turn) * np.cos(rise), np.sin(rise)], -1)
     sky = _lifted((low + high) / 2, -1) + dome * np.hypot(*(high - low))
@@ -81,12 +83,12 @@ def _ragged(rng: Generator, along: Floats) -> Floats:
     return wobble
 
 
-def _clump(rng: Generator, centre: Floats) -> Mesh:
-    count = 16
+def _clump(rng: Generator, centre: Floats, growth: float) -> Mesh:
+    count = 16 * round(growth)
     roots = centre + np.repeat(rng.normal(0, 0.09, (2, 2)), count // 2, axis=0)
-    roots += rng.normal(0, 0.015, roots.shape)
+    roots += rng.normal(0, 0.015 * growth, roots.shape)
     across = unit(rng.normal(size=roots.shape)) * 0.004
-    tall = rng.uniform(0.035, 0.08) * rng.uniform(0.5, 1.1, count)
+    tall = growth * rng.uniform(0.035, 0.08) * rng.uniform(0.5, 1.1, count)
     tips = _lifted(roots + rng.normal(0, 0.45, roots.shape) * tall[:, None], tall)
     corners = np.stack([_lifted(roots - across, 0), _lifted(roots + across, 0), tips], axis=1)
     shade = np.repeat(rng.uniform(0.05, 0.95, (count, 1)), 3, axis=1)

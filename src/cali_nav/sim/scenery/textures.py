@@ -9,9 +9,11 @@ import numpy as np
 from numpy.random import Generator
 
 from cali_nav.geometry.arrays import Floats, Pixels
-from cali_nav.perception import classes
+from cali_nav.sim.kinds import KINDS
 from cali_nav.sim.scenery.brushes import BLADE, LEAF, PEBBLE, noise, stamp, to_pixels
 from cali_nav.sim.scenery.look import Look
+
+Painter = Callable[[Look, Generator], Pixels]
 
 CLOTH_PATCHES = 8
 SNOW = np.array([232, 237, 245], np.float32)
@@ -26,7 +28,7 @@ def _blend(under: Floats, over: Floats, cover: Floats) -> Floats:
     return under + (over - under) * cover.clip(0, 1)[..., None]
 
 
-def _for_light_map(look: Look, canvas: Pixels) -> Pixels:
+def for_light_map(look: Look, canvas: Pixels) -> Pixels:
     """Gazebo draws light-mapped surfaces dim, so they are painted as bright as they can bear."""
     gain = 1.05 if look.season == "winter" else 1.5
     return to_pixels(cv2.GaussianBlur(canvas, (3, 3), 0.6) * np.float32(gain))
@@ -40,7 +42,7 @@ def _floor(look: Look, rng: Generator) -> Pixels:
     stamp(canvas, rng, BLADE, look.colours("blades", rng.random(blades)) * 0.9, (6, 18))
     litter = look.colours("litter", rng.random(int(leaves * rng.uniform(0.4, 1.4))))
     stamp(canvas, rng, LEAF, litter, (4, 15), shadow=0.85 if look.season == "winter" else 0.5)
-    return _for_light_map(look, canvas)
+    return for_light_map(look, canvas)
 
 
 def _dirt(look: Look, rng: Generator) -> Pixels:
@@ -51,13 +53,17 @@ def _dirt(look: Look, rng: Generator) -> Pixels:
     stamp(canvas, rng, BLADE, look.colours("bark", rng.random(90)), (6, 26))
     leaves = int(rng.uniform(0.3, 1.3) * (450 if look.season == "autumn" else 70))
     stamp(canvas, rng, LEAF, look.colours("litter", rng.random(leaves)), (4, 14), shadow=0.6)
-    return _for_light_map(look, canvas)
+    return for_light_map(look, canvas)
 
 
 def _blades(look: Look, rng: Generator) -> Pixels:
     """Each column is one blade's colour, darker at the root."""
     row = look.colours("blades", np.linspace(0, 1, 64))
-    return _for_light_map(look, np.linspace(1.25, 0.7, 64)[:, None, None] * row)
+    return for_light_map(look, np.linspace(1.25, 0.7, 64)[:, None, None] * row)
+
+
+def _stalks(look: Look, rng: Generator) -> Pixels:
+    return _blades(look, rng) // 2
 
 
 def _water(look: Look, rng: Generator) -> Pixels:
@@ -125,6 +131,19 @@ def _cloth(look: Look, rng: Generator) -> Pixels:
     return to_pixels(patches * (1 + 0.1 * noise(rng, (256, 256), 8))[..., None])
 
 
+def _masonry(look: Look, rng: Generator) -> Pixels:
+    """Bricks, blocks, planks or bare plaster."""
+    height, width = [(8, 32), (32, 64), (256, 16), (16, 256), (256, 256)][rng.integers(5)]
+    row, down = np.divmod(np.arange(256)[:, None], height)
+    column, across = np.divmod((np.arange(256) + row * width // 2) % 256, width)
+    tones = 1 + rng.normal(0, 0.09, (256 // height, 256 // width))[row, column]
+    joints = ((down == 1) & (height < 256)) | ((across == 1) & (width < 256))
+    shades = np.where(joints, rng.uniform(0.4, 1.4), tones)
+    shades = shades * (1 + rng.uniform(0.01, 0.08) * noise(rng, (256, 256), 60, 1.8))
+    tint = np.array([(1, 1, 1), (1, 0.55, 0.42), (1, 0.8, 0.6), rng.uniform(0.5, 1, 3)])
+    return to_pixels(shades[..., None] * tint[rng.integers(4)] * rng.uniform(90, 235))
+
+
 def _horizon(look: Look, rng: Generator) -> Pixels:
     """Distant forest, in layers that fade into haze, under a ragged skyline."""
     shape = height, width = 512, 1024
@@ -158,27 +177,38 @@ def _sky(look: Look, rng: Generator) -> Pixels:
 
 @dataclass(frozen=True)
 class Material:
-    paint: Callable[[Look, Generator], Pixels]
-    label: int
+    paint: Painter
+    kind: str
+    """What it is part of: one of `KINDS`."""
     lighting: str = "sun"
     """`sun` is shaded as Gazebo draws it, `baked` by the light map, and `glow` not at all."""
     leafy: bool = False
     """Thin, seen from both sides, and casting a dappled shadow."""
 
+    @property
+    def label(self) -> int:
+        return list(KINDS).index(self.kind)
+
+
+_leaves, _needles = partial(_spray, "leaves", 170), partial(_spray, "needles", 520)
 
 MATERIALS = {
-    "floor": Material(_floor, classes.GRASS, "baked"),
-    "blades": Material(_blades, classes.GRASS, "baked"),
-    "dirt": Material(_dirt, classes.TRAIL, "baked"),
-    "water": Material(_water, classes.WATER, "glow"),
-    "bark": Material(_bark, classes.VEGETATION),
-    "birch": Material(_birch, classes.VEGETATION),
-    "deadwood": Material(_bark, classes.OBSTACLE),
-    "stone": Material(_stone, classes.OBSTACLE),
-    "thicket": Material(_thicket, classes.VEGETATION),
-    "leaves": Material(partial(_spray, "leaves", 170), classes.VEGETATION, leafy=True),
-    "needles": Material(partial(_spray, "needles", 520), classes.VEGETATION, leafy=True),
-    "cloth": Material(_cloth, classes.OBSTACLE),
-    "horizon": Material(_horizon, classes.VEGETATION, "glow"),
-    "sky": Material(_sky, classes.SKY, "glow"),
+    "floor": Material(_floor, "grass", "baked"),
+    "blades": Material(_blades, "grass", "baked"),
+    "dirt": Material(_dirt, "trail", "baked"),
+    "water": Material(_water, "water", "glow"),
+    "bark": Material(_bark, "trunk"),
+    "birch": Material(_birch, "trunk"),
+    "deadwood": Material(_bark, "log"),
+    "stone": Material(_stone, "rock"),
+    "thicket": Material(_thicket, "bush"),
+    "leaves": Material(_leaves, "crown", leafy=True),
+    "needles": Material(_needles, "crown", leafy=True),
+    "cloth": Material(_cloth, "person"),
+    "horizon": Material(_horizon, "crown", "glow"),
+    "sky": Material(_sky, "sky", "glow"),
+    "bush_leaves": Material(_leaves, "bush", leafy=True),
+    "bush_needles": Material(_needles, "bush", leafy=True),
+    "stalks": Material(_stalks, "bush", leafy=True),
+    "masonry": Material(_masonry, "wall"),
 }

@@ -1,0 +1,1 @@
+"""`cali doctor`: what stands between a robot and its first drive."""

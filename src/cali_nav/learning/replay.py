@@ -1,0 +1,35 @@
+"""Fine-tuning's one step: (12) of Ahmed et al."""
+
+import copy
+
+import torch
+from torch.nn import functional
+
+from cali_nav.learning import cluster, losses
+from cali_nav.learning.networks.network import Network
+from cali_nav.learning.steps import Iteration, Players, Supervision
+
+
+class Replay(Supervision):
+    """Learns the new labels, while on frames of the old places it keeps to the old model's answers.
+
+    The new labels are the batch's source, and the old places, which need none, are its target.
+    """
+
+    def __init__(self, players: Players, old: Network) -> None:
+        super().__init__(players)
+        frozen = copy.deepcopy(old).to(cluster.device()).eval().requires_grad_(False)
+        self._old = frozen.forward
+
+    def forward(self, now: Iteration) -> None:
+        batch = now.batch
+        new, replayed = self.players.network(
+            torch.cat([batch.source, batch.recoloured_target])
+        ).chunk(2)
+        answers = losses.probabilities(self._old(batch.target))
+        # The old places hold none of the classes that are new.
+        answers = functional.pad(answers, (0, 0, 0, 0, 0, new.shape[1] - answers.shape[1]))
+        learning = self.players.label_loss(new, losses.coverage(batch.labels, new))
+        keeping = self.players.label_loss(replayed, answers)
+        self.learn(learning + keeping, now.progress)
+        now.figures |= {"supervised": learning.detach(), "replay": keeping.detach()}

@@ -1,0 +1,48 @@
+"""Opens a model on the hardware that was asked for, or not at all."""
+
+import onnxruntime
+
+from cali_nav.errors import InputError
+from cali_nav.paths import cache_folder
+from cali_nav.perception.settings import Provider
+
+_NAMES = {
+    "cpu": "CPUExecutionProvider",
+    "cuda": "CUDAExecutionProvider",
+    "tensorrt": "TensorrtExecutionProvider",
+}
+
+
+def require(provider: Provider) -> None:
+    if _NAMES[provider] not in onnxruntime.get_available_providers():
+        raise InputError(
+            f"The provider {provider} is not in this ONNX Runtime. "
+            "Install onnxruntime-gpu in place of onnxruntime, or set provider to cpu."
+        )
+
+
+def open_session(
+    content: bytes, digest: str, provider: Provider, threads: int
+) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # A spinning thread would take the core that the next stage needs.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    chain: list[str | tuple[str, dict[str, object]]] = [_NAMES["cpu"]]
+    if provider != "cpu":
+        onnxruntime.preload_dlls()
+        chain.insert(0, _NAMES["cuda"])
+    if provider == "tensorrt":
+        # An engine takes minutes to build, and holds the weights: each model needs its own.
+        (engines := cache_folder() / "tensorrt" / digest).mkdir(parents=True, exist_ok=True)
+        cached = {"trt_engine_cache_enable": True, "trt_engine_cache_path": str(engines)}
+        chain.insert(0, (_NAMES["tensorrt"], {"trt_fp16_enable": True, **cached}))
+    session = onnxruntime.InferenceSession(content, options, chain)
+    # ONNX Runtime would otherwise go on with the CPU, and only print a warning.
+    session.disable_fallback()
+    if session.get_providers()[0] != _NAMES[provider]:
+        raise InputError(
+            f"The provider {provider} did not start: the model would run on "
+            f"{session.get_providers()[0]}. Check the GPU's driver and the CUDA libraries."
+        )
+    return session

@@ -1,0 +1,1 @@
+"""`cali replay`: the stack's own objects, run on a recording."""
