@@ -1,0 +1,3 @@
+/**/segmenter:
+  ros__parameters:
+    provider: cuda
