@@ -49,7 +49,7 @@ services:
     <<: *stack
     profiles: [gpu]
     build: {context: ., dockerfile: docker/stack.Dockerfile, args: {GPU: "1"}}
-    command: [cali, up, "robot:=${ROBOT:-rosbot2_pro}", "model:=/models/${MODEL:-trail.onnx}", "params:=${PARAMS:-/opt/source/docker/gpu.yaml}"]
+    command: [cali, up, "robot:=${ROBOT:-rosbot2_pro}", "model:=/models/${MODEL:-trail.onnx}", "params:=${PARAMS:-}", "provider:=cuda"]
     deploy:
       resources:
         reservations:

@@ -48,7 +48,7 @@ def new_place(shift: Shift, places: list[int]) -> Place:
     records = (
         Record(reason="picked", score=0, recording="", stamp=at, model="") for at in sorted(places)
     )
-    parts = labelled.split([Sample(Path(), each) for each in records])
+    parts = labelled.split_by_stretches([Sample(Path(), each) for each in records])
     frames = (tuple(shift.target.samples[int(s.record.stamp)] for s in part) for part in parts)
     return Place("the new place", *(replace(shift.target, samples=part) for part in frames))
 

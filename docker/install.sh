@@ -9,4 +9,6 @@ install -d -o cali /data /data/cali_nav /models
 
 python3 -m venv /opt/venv
 grep -v '^ros-' /opt/install/pip.txt > /opt/install/pins.txt
-grep '^ros-' /opt/install/pip.txt | xargs /opt/venv/bin/pip install --no-cache-dir --only-binary :all:
+# empy has no wheel, but is plain Python: nothing is compiled.
+grep '^ros-' /opt/install/pip.txt |
+    xargs /opt/venv/bin/pip install --no-cache-dir --only-binary :all: --no-binary empy

@@ -37,7 +37,9 @@ def main():
             def on_command(command):
                 delays.append(time.time() - seconds(command.header.stamp))
 
-            operator.node.create_subscription(topics.PLANNED.type, topics.PLANNED.name, on_command, 10)
+            operator.node.create_subscription(
+                topics.PLANNED.type, topics.PLANNED.name, on_command, 10
+            )
             field.start_robot(watchdog=True, rate=30)
             operator.wait_until_ready()
             operator.arm()

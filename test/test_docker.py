@@ -23,13 +23,18 @@ def test_every_service_has_a_health_check_and_does_not_run_as_root(services):
     for service in services.values():
         assert service["healthcheck"]["test"]
         recipe = (SHARE / service["build"]["dockerfile"]).read_text() if "build" in service else ""
-        assert (service.get("user") or re.findall(r"^USER (\w+)", recipe, re.M)[-1]) in ("cali", "1000")
+        assert (service.get("user") or re.findall(r"^USER (\w+)", recipe, re.M)[-1]) in (
+            "cali",
+            "1000",
+        )
 
 
 @pytest.mark.parametrize("name", ["stack", "stack_gpu", "sim"])
 def test_each_stack_service_has_launch_arguments_that_are_accepted(services, name):
     def outside(word):
-        return word.replace("/models/", f"{SHARE}/models/").replace("/opt/source", str(SHARE))
+        return word.replace("/models/", f"{SHARE}/models/")
 
-    bringup = Bringup.parse(dict(outside(word).split(":=") for word in services[name]["command"][2:]))
+    bringup = Bringup.parse(
+        dict(outside(word).split(":=") for word in services[name]["command"][2:])
+    )
     assert (bringup.sim, bringup.armed) == (name == "sim", None)

@@ -15,6 +15,7 @@ from cali_nav.configuration import NODES, load_configuration
 from cali_nav.declarations import Declared, validate
 from cali_nav.errors import InputError
 from cali_nav.paths import data_folder
+from cali_nav.perception.settings import Provider
 from cali_nav.processes import child
 from cali_nav.robot import DEFAULT_ROBOT, load_robot
 from cali_nav.tuning import ONE_THREAD
@@ -40,6 +41,7 @@ class Bringup(Declared):
         default=None, description="A model file, in place of the shipped one."
     )
     params: Path | None = Field(default=None, description="A file of parameters to change.")
+    provider: Provider | None = Field(default=None, description="What runs the model.")
     samples: Path | None = Field(default=None, description="The folder for hard samples.")
     namespace: str = Field(
         default="", pattern=r"^(/?[A-Za-z_]\w*)*$", description="Namespace of all nodes and topics."
@@ -81,7 +83,11 @@ def stack_processes(bringup: Bringup) -> list[Process]:
     # The guard always runs alone, so that a hung planner still ends in a zero command.
     groups = [*([others] if bringup.composed else ([node] for node in others)), [guard]]
     shared = _options(
-        robot=bringup.robot, params=bringup.params, model=bringup.model, samples=_store(bringup)
+        robot=bringup.robot,
+        params=bringup.params,
+        model=bringup.model,
+        samples=_store(bringup),
+        provider=bringup.provider,
     )
     # In simulation it is the simulator that arms, once it knows that no real robot is listening.
     shared += ["--armed"] * bool(bringup.armed and not bringup.sim) + _ros_arguments(bringup)

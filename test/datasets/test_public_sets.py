@@ -84,3 +84,20 @@ def test_the_real_sets_open_with_sky_above_ground(shared, part, count):
     rows = np.indices(labels.shape)[0]
     assert len(data.samples) == count
     assert rows[labels == 0].mean() < len(labels) / 2 < rows[np.isin(labels, (1, 2))].mean()
+
+
+@pytest.mark.parametrize(
+    "line", ["b", "train/b", "train/b/rgb.jpg train/b/labels.png", r"train\b\rgb.jpg"]
+)
+def test_a_list_gives_only_the_frames_that_it_names(tmp_path, line):
+    for frame in ("train/a", "train/b", "valid/c"):
+        photograph(tmp_path / frame / "rgb.jpg", 2)
+    (tmp_path / "mine.txt").write_text(line)
+    assert [s.image.parent.name for s in open_labelled(tmp_path / "mine.txt").samples] == ["b"]
+    assert open_labelled(tmp_path).name == "YCOR (all of train, valid)"
+
+
+def test_a_loose_picture_hides_no_subfolder_of_a_target(tmp_path):
+    for name in ("map.png", "day1/a.jpg", "day2/b.jpg", "labels/a.png"):
+        photograph(tmp_path / name, 2)
+    assert [frame.name for frame in open_frames(tmp_path)] == ["map", "a", "b"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from cali_nav.declarations import write_yaml
-from cali_nav.geometry.camera import Camera
+from cali_nav.geometry.camera import Camera, Lens
 from cali_nav.geometry.pose import STOP, Pose, Velocity
 from cali_nav.perception.classes import GRASS, OBSTACLE
 from cali_nav.planning.odometry import LostError, Odometry, OdometryLog
@@ -40,6 +40,15 @@ def test_a_masked_bonnet_is_neither_obstacle_nor_ground(tmp_path, seen_as):
     assert engine.recording.judge.ending.outcome == "reached"
     bare = Camera(engine.camera.lens, load_robot("jackal").camera)
     assert engine.navigator.camera.blind_distance > bare.blind_distance + 0.1
+
+
+@pytest.mark.parametrize(
+    "part", [[(0, 1), (0, 0.7), (0.1, 0.7), (0.1, 1)], [(0.5, 1), (0.51, 0), (0.52, 0), (0.51, 1)]]
+)
+def test_a_wheel_or_a_mast_in_view_does_not_lengthen_the_zone_that_arming_vouches_for(rosbot, part):
+    lens = Lens.ideal(320, 240, 1.047)
+    masked = Camera(lens, rosbot.camera.changed({"mask": [part]}))
+    assert masked.blind_distance == Camera(lens, rosbot.camera).blind_distance
 
 
 def test_without_the_mask_the_bonnet_holds_the_robot(tmp_path):

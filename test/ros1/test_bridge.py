@@ -11,6 +11,13 @@ from support.field import stack_in_field
 
 pytestmark = pytest.mark.usefixtures("ros1")
 FOREST = generate_forest(3, length=9)
+JOYSTICK = """
+from geometry_msgs.msg import Twist, Vector3
+stick = rospy.Publisher("/cmd_vel_teleop", Twist, queue_size=1)
+while not rospy.is_shutdown():
+    stick.publish(linear=Vector3(x=0.2))
+    time.sleep(0.05)
+"""
 STOP_AND_RIVAL = """
 from geometry_msgs.msg import Twist, Vector3
 from std_msgs.msg import Bool
@@ -70,6 +77,7 @@ def test_a_stalled_link_stops_it_and_no_old_command_reaches_the_base(colour_mode
         field.wifi.flowing.set()
         operator.spin(1.5)
         commands = field.records("command", since=stalled)
+        assert any(when < stalled + 0.6 for when, command in commands if not any(command))
         assert not any(any(command) for when, command in commands if when > stalled + 0.2)
         assert operator.arm().success
         operator.wait_for(lambda: field.latest("speed") > 0.1)
@@ -107,6 +115,21 @@ def test_the_bridge_outlives_the_robot_carries_the_stop_and_echoes_nothing(colou
             operator.spin(1)
         assert all(command.turn_rate != 0.0123 for command in operator.heard["cmd_vel"])
         assert operator.node.count_publishers("/cmd_vel") == 1
+
+
+def test_a_joysticks_command_that_waited_out_a_stall_does_not_move_it(colour_model, tmp_path):
+    with stack_in_field(colour_model, tmp_path, scene_with()) as (field, operator):
+        field.start_robot(watchdog=True)
+        wait_for_watchdog(operator)
+        with field.ros1(JOYSTICK) as joystick:
+            operator.wait_for(lambda: (field.latest("speed") or 0) > 0.1)
+            field.wifi.flowing.clear()
+            operator.spin(1.5)
+            joystick.kill()
+        released = time.time()
+        field.wifi.flowing.set()
+        operator.spin(1.5)
+        assert not any(any(command) for _, command in field.records("command", since=released))
 
 
 def test_stopping_the_stack_and_the_bridge_together_ends_in_a_zero(colour_model, tmp_path):

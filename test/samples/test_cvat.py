@@ -133,6 +133,7 @@ def test_an_export_as_people_really_hand_it_back_gives_the_same_labels(store, tm
         ({f"again/{LAST}": GOOD[LAST]}, "label the same sample"),
         ({"labelmap.txt": GOOD["labelmap.txt"] + "rock:0,0,9::"}, "both water and rock"),
         ({"labelmap.txt": GOOD["labelmap.txt"].replace("trail", "traill")}, "If you mean 'trail'"),
+        ({f"JPEGImages/{NAMES[0]}.jpg": GOOD[LAST]}, "is not the picture in"),
         ({"labelmap.txt": "water=blue"}, "name:R,G,B"),
         ({"other/labelmap.txt": ""}, "one labelmap.txt"),
     ],

@@ -10,7 +10,7 @@ import pytest
 from cali_nav.datasets.pictures import read_ids, read_rgb
 from cali_nav.errors import InputError
 from cali_nav.perception.classes import CLASSES
-from cali_nav.samples.labelled import split
+from cali_nav.samples.labelled import split, split_by_stretches
 from cali_nav.samples.recorder import Recorder
 from cali_nav.samples.sample import IMAGE, PREDICTION, Sample, encode_ids
 from cali_nav.samples.settings import RecorderSettings
@@ -46,20 +46,20 @@ def test_fifty_kills_in_the_middle_of_a_write_lose_nothing(tmp_path):
                 recorder.look(sighting(stamp, stamp, 0.5))
                 print(recorder.save_latest(), file=log)
 
+    finished.touch()
     mid_write = 0
     while mid_write < 50:
-        pid = forked(record_for_ever)
-        time.sleep(rng.uniform(0.01, 0.03))
-        deadline = time.monotonic() + 5
-        while not (root / "incoming/sample").exists() and time.monotonic() < deadline:
-            pass
+        logged, pid = finished.stat().st_size, forked(record_for_ever)
+        file = root / "incoming/sample" / rng.choice(["", "image.jpg", "sample.json"])
+        while finished.stat().st_size == logged or not file.exists():
+            time.sleep(0.0001)
         os.kill(pid, signal.SIGKILL)
         os.waitpid(pid, 0)
         mid_write += (root / "incoming/sample").exists()
         assert set(finished.read_text().split()) <= set(Store(root).names())
         # So that the next kill is not judged by this one's leftovers.
         Store(root).mark_exported([])
-    assert len(Store(root).names()) >= 20
+    assert len(Store(root).names()) >= 50
     assert_whole(Store(root))
 
 
@@ -139,7 +139,27 @@ def test_a_folder_of_other_files_or_a_later_format_is_refused(tmp_path):
 def test_whole_stretches_are_held_out(count, tmp_path):
     stamps = np.random.default_rng(count).exponential(5, count).cumsum()
     samples = [Sample(tmp_path, record(stamp=stamp)) for stamp in stamps]
-    learnt, held_out = split(samples)
+    learnt, held_out = split_by_stretches(samples)
     assert sorted(learnt + held_out, key=samples.index) == samples
     assert 0.06 <= len(held_out) / count <= 0.5
     assert (np.diff([samples.index(sample) for sample in held_out]) > 1).sum() <= 1
+
+
+def test_what_the_old_model_learnt_and_the_only_sight_of_a_new_class_are_not_held_out(tmp_path):
+    store = store_with(tmp_path, [f"{index:02}" for index in range(20)])
+    store.label(
+        {
+            name: encode_ids(LABELS, (*CLASSES, "cone")[: 6 + (name == "17")])
+            for name in store.names()
+        }
+    )
+    learnt, held_out = split(store.samples(), CLASSES, already_learnt=store.names()[:10])
+    assert ([sample.name for sample in held_out], len(learnt)) == (["12"], 19)
+
+
+def test_a_damaged_record_is_named_and_hides_no_other_sample(tmp_path, capsys):
+    store = store_with(tmp_path, "abc")
+    (tmp_path / "samples/a/sample.json").unlink()
+    (tmp_path / "samples/b/sample.json").write_text("{")
+    assert [sample.name for sample in store.samples()] == ["c"]
+    assert capsys.readouterr().err.count("sample.json") == 2

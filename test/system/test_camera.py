@@ -36,10 +36,10 @@ def test_a_best_effort_camera_is_received_and_its_silence_gets_a_remedy(rig):
     rig.wait_for_status("nothing is arriving", "fastdds.xml")
 
 
-def test_cuda_that_is_absent_fails_to_configure_and_never_becomes_the_cpu(colour_model, tmp_path):
-    write_yaml(tmp_path / "gpu.yaml", {"segmenter": {"ros__parameters": {"provider": "cuda"}}})
-    with stack_on_rig(colour_model, params=tmp_path / "gpu.yaml") as rig:
+def test_cuda_that_is_absent_fails_to_configure_and_never_becomes_the_cpu(colour_model):
+    with stack_on_rig(colour_model, provider="cuda") as rig:
         assert rig.state_of("segmenter") == "unconfigured"
+        assert rig.state_of("local_planner") == "active"
         rig.arm()
         rig.wait_for_status("onnxruntime-gpu")
         assert not rig.heard["cost_image"]

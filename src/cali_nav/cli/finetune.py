@@ -59,14 +59,17 @@ def run(arguments: Namespace) -> int:
     keep_freed_memory()
     use_one_opencv_thread()
     improvement, name = Improvement(arguments.model, recipe), store.root.resolve().name
-    new = Place("the new place", *(labelled_part(part, name) for part in split(labelled)))
-    grouping, report = grouping_of(improvement.old.info), out.with_suffix(".report.html")
+    known = improvement.old.info
+    learnt, held_out = split(labelled, known.classes, known.origin.get("samples", ()))
+    new = Place("the new place", labelled_part(learnt, name), labelled_part(held_out, name))
+    grouping, report = grouping_of(known), out.with_suffix(".report.html")
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="cali_nav-") as folder:
         replay = [open_labelled(path, grouping) for path in arguments.replay]
         olds = [old_place(data) for data in replay or [_fresh_renders(Path(folder), recipe.seed)]]
         changes = improvement.learn(new, olds)
         faults, remarks = objections(changes[0], changes[1:]), [] if replay else [UNCHECKED]
+        remarks += [text for change in changes for text in change.unchecked]
         if improvement.caution:
             remarks.append(
                 f"Its drivable classes were turned down by {improvement.caution:g} logits, "
@@ -79,7 +82,7 @@ def run(arguments: Namespace) -> int:
     if faults:
         print("cali finetune: the new model is refused.", *faults, sep="\n", file=sys.stderr)
         return 1
-    improvement.save(out)
+    improvement.save(out, [sample.name for sample in learnt])
     print(f"Swap it in with: ros2 param set /segmenter model {out.resolve()}")
     return 0
 

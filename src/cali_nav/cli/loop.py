@@ -34,7 +34,7 @@ def declare(parser: ArgumentParser) -> None:
     )
     count = options.whole_number(1, FIRST_UNSEEN - FIRST_DRIVEN)
     parser.add_argument("--forests", type=count, default=10, help="before and after (default: 10)")
-    parser.add_argument("--length", type=options.trail_length, default=18, metavar="M")
+    parser.add_argument("--length", type=options.trail_length, default=14, metavar="M")
 
 
 def run(arguments: Namespace) -> int:
@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> int:
         _cali("render", *shoot, "--out", partial)
         partial.rename(summer)
     if not (arguments.model or old.exists()):
-        _cali("train", "--source", summer, "--out", old)
+        _cali("train", "--source", summer, "--steps", 1500, "--out", old)
 
     store, params = Store.open_or_create(out / "samples"), out / "params.yaml"
     recorder = {"store": str(store.root), "share": RECORDED_SHARE}

@@ -40,9 +40,10 @@ def pictures_in(folder: Path) -> list[Path]:
 
 
 def pictures_under(folder: Path) -> list[Path]:
-    """Those in its subfolders too, at any depth."""
+    """Those in its subfolders too, at any depth, but for those that hold labels or overlays."""
     children = sorted(folder.iterdir()) if folder.is_dir() else []
     folders = [p for p in children if p.is_dir() and not p.is_symlink() and not is_litter(p)]
+    folders = [child for child in folders if child.name not in ("labels", "overlays")]
     return pictures_in(folder) + [picture for child in folders for picture in pictures_under(child)]
 
 

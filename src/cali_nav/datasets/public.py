@@ -18,6 +18,7 @@ from cali_nav.perception.classes import Colour
 
 MAX_DEPTH = 3
 """A part of a set, or a list of its frames, lies at most this many folders below its root."""
+_SPLITS = {"train", "val", "valid", "test"}
 
 
 class Layout(Declared):
@@ -90,6 +91,10 @@ def find_public(path: Path) -> PublicSet | None:
                 )
             if inside := tuple(sample for sample in frames if sample.image.is_relative_to(path)):
                 part = "" if len(inside) == len(frames) else f"/{path.name}"
+                splits = {
+                    name for s in inside for name in s.image.relative_to(root).parts
+                } & _SPLITS
+                part += f" (all of {', '.join(sorted(splits))})" * (len(splits) > 1)
                 return PublicSet(layout, layout.title + part, inside, frames)
     return None
 
@@ -98,12 +103,15 @@ def _listed(listing: Path, frames: dict[Sample, str], root: Path) -> tuple[Sampl
     """A line gives a frame's name, or starts with its picture's path, or names a folder of them."""
     known: dict[str, list[Sample]] = {}
     for sample, name in frames.items():
-        for key in {name, sample.image.stem, *sample.image.parent.relative_to(root).parts}:
+        for key in {name, *sample.image.parent.relative_to(root).parts}:
             known.setdefault(key, []).append(sample)
     chosen = []
     for line in filter(None, read_lines(listing)):
-        key = line if line in known else PurePosixPath(line.split()[0]).stem
-        if key not in known:
+        path = PurePosixPath(line.split()[0].replace("\\", "/"))
+        # A picture's path holds the frame's name: as its stem, the start of that, or its folder.
+        names = line, path.stem, path.stem.rpartition("_")[0], path.parent.name
+        frame = next((n for n in names[1:] if len(known.get(n, ())) == 1), None)
+        if (key := line if line in known else frame) is None:
             raise InputError(f"{listing} names the frame '{line}', which is not in {root}.")
         chosen += known[key]
     return tuple(dict.fromkeys(chosen))

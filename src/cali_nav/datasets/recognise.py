@@ -7,7 +7,7 @@ from pathlib import Path
 from cali_nav.datasets.folder import read_folder
 from cali_nav.datasets.grouping import Grouping, load_grouping
 from cali_nav.datasets.labelled import LabelledSet
-from cali_nav.datasets.pictures import pictures_in, pictures_under, read_rgb
+from cali_nav.datasets.pictures import pictures_under, read_rgb
 from cali_nav.datasets.public import find_public, layouts
 from cali_nav.datasets.recordings import Frame, bag_frames, is_bag, video_frames
 from cali_nav.errors import InputError
@@ -50,7 +50,7 @@ def open_frames(path: Path, topic: str | None = None) -> Iterator[Frame]:
     elif not (path / "images").is_dir() and (public := find_public(path)):
         named = {sample.image: public.names[sample] for sample in public.samples}
     else:
-        pictures = pictures_under(path / "images") or pictures_in(path) or pictures_under(path)
+        pictures = pictures_under(path / "images") or pictures_under(path)
         named = {picture: picture.stem for picture in pictures}
     if not named:
         raise InputError(f"{path} holds no pictures. Give a folder of them, a video or a bag.")

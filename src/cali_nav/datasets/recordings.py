@@ -1,9 +1,10 @@
 """Camera frames from videos and bags, streamed, with no ROS running."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -62,6 +63,8 @@ def is_bag(path: Path) -> bool:
 
 def _bag_files(path: Path) -> list[Path]:
     """A ROS 2 bag is read by its storage files, which works even without its metadata.yaml."""
+    if path.name.endswith(".bag.active"):
+        raise InputError(f"{path} was not closed. Run `rosbag reindex`, and rename it to .bag.")
     paths = path.iterdir() if path.is_dir() else [path]
     found = [p for p in paths if p.suffix in _BAG_SUFFIXES and not p.name.startswith(".")]
     return sorted(found, key=lambda p: (len(p.name), p.name))
@@ -109,12 +112,11 @@ def camera_connections(reader: "AnyReader", path: Path, topic: str | None) -> li
 
 
 def _is_colour(reader: "AnyReader", link: "Connection") -> bool:
-    _, _, data = next(reader.messages([link]))
-    try:
-        decode(reader.deserialize(data, link.msgtype))
-    except InputError:
-        return False
-    return True
+    for _, _, data in islice(reader.messages([link]), 5):
+        with suppress(InputError):
+            decode(reader.deserialize(data, link.msgtype))
+            return True
+    return False
 
 
 def bag_frame(reader: "AnyReader", path: Path, link: "Connection", time: int, data: bytes) -> Frame:

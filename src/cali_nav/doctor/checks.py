@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from cali_nav.bridges.ros1.table import BRIDGE_NODE
+from cali_nav.bridges.ros1.table import BRIDGE_NODE, WATCHDOG_NOTES
 from cali_nav.configuration import NODES
 from cali_nav.doctor.observations import Observations, Stream
 from cali_nav.errors import InputError
@@ -52,7 +52,10 @@ def bridge(seen: Observations, robot: Robot) -> Findings:
     elif health.figures.get(seen.command.name) == "0":
         remedy = "Start the base's driver, or check ROS_IP and this computer's firewall."
         yield Finding("failed", f"nothing on the robot listens to {seen.command.name}", remedy)
-    elif "without the watchdog" in health.message:
+    elif health.message.endswith(WATCHDOG_NOTES["dropping"]):
+        remedy = "The link takes over 0.5 s there and back. Move closer, or send smaller frames."
+        yield Finding("failed", f"the bridge is {health.message}", remedy)
+    elif health.message.endswith(WATCHDOG_NOTES["absent"]):
         remedy = "Run robot/cali_watchdog.py on the robot, or old commands arrive after a dropout."
         yield Finding("warning", f"the bridge is {health.message}", remedy)
     else:

@@ -172,9 +172,10 @@ class Camera:
 
 
 def _row_above_the_body(hidden: Mask) -> int:
-    """Columns that are hidden to the top, as by a mast, show no ground at any row."""
-    heights = hidden[::-1].argmin(axis=0)
-    return len(hidden) - 1 - int(heights.max()) if not hidden.all() else 0
+    """Of the way straight ahead. Ground that a wheel or a mast hides just stays unknown."""
+    third = hidden.shape[1] // 3
+    heights = np.where(hidden.all(axis=0), len(hidden), hidden[::-1].argmin(axis=0))
+    return max(len(hidden) - 1 - int(np.percentile(heights[third:-third], 75)), 0)
 
 
 def _about_x(angle: float) -> Floats:

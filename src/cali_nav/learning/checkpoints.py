@@ -37,6 +37,10 @@ class Checkpoint:
     def save_if_due(self, training: Training) -> None:
         finished = training.done == training.recipe.steps
         if cluster.rank() == 0 and (finished or time.monotonic() > self._saved_at + self._period):
+            if not all(weight.isfinite().all() for weight in training.network.parameters()):
+                raise InputError(
+                    f"Training diverged by step {int(training.done)}. Lower the rates."
+                )
             partial = self.path.with_suffix(".partial")
             with partial.open("wb") as file:
                 torch.save(

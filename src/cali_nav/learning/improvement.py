@@ -89,16 +89,19 @@ class Improvement:
             self._logits[key] = self._network.predict(image)[0]
         return Prediction(self._logits[key] + self._offsets[:, None, None])
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, samples: Sequence[str]) -> None:
+        """`samples` name those it learnt from, by which no later round may judge it."""
+        earlier = self.old.info.origin
         origin = {
             "method": "finetune",
             "network": self._recipe.network.model_dump(),
             "recipe": self._recipe.model_dump(exclude={"network", "grouping"})
             | {"caution": self.caution},
-            "grouping": self.old.info.origin.get("grouping"),
+            "grouping": earlier.get("grouping"),
             "sources": self._labelled.contents,
+            "samples": sorted({*samples, *earlier.get("samples", ())}),
             "replayed": [place.title for place in self._places[1:]],
-            "from": {"model": self.old.digest, "origin": self.old.info.origin},
+            "from": {"model": self.old.digest, "method": earlier.get("method")},
         }
         info = ModelInfo(classes=self.classes, colours=colours_for(self.classes), origin=origin)
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -9,12 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from cali_nav.datasets.grouping import load_grouping
 from cali_nav.datasets.labelled import LabelledSet
 from cali_nav.datasets.recordings import Frame
-from cali_nav.errors import InputError
 from cali_nav.learning import cluster
 from cali_nav.learning.board import Board
 from cali_nav.learning.checkpoints import Checkpoint, claimed
@@ -58,6 +55,9 @@ def run_job(job: Job) -> None:
         "targets": target.contents if target else [],
     }
     with cluster.joined(), claimed(job.folder):
+        for role in ("sources", "targets"):
+            for part in origin[role]:
+                _say(f"{role[:-1].capitalize()}: {part['name']}, {part['frames']} frames.")
         digests = [pool.digest.hexdigest() for pool in (source, target) if pool]
         described = json.dumps([origin, job.classes, digests, cluster.size()])
         run = hashlib.sha256(described.encode()).hexdigest()
@@ -92,11 +92,8 @@ def _train(job: Job, method: Method, run: str, source: Pool, target: Pool | None
         for now in training.iterations():
             if first:
                 board.note(now)
-                if not np.isfinite(loss := board.means.get("supervised", 0)):
-                    checkpoint.path.unlink(missing_ok=True)
-                    raise InputError(f"Training diverged by step {now.index}. Lower the rates.")
                 checkpoint.save_if_due(training)
-                show(now.index + 1, f"loss {loss:.3f}")
+                show(now.index + 1, f"loss {board.means.get('supervised', 0):.3f}")
     return training.network
 
 

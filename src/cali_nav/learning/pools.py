@@ -1,6 +1,7 @@
 """The frames that training draws from. Every file is read at once, so a bad one is named early."""
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
@@ -102,7 +103,11 @@ def _readers(frames: Iterable[Frame], side: int) -> list[Callable[[], Pair]]:
             readers.append(partial(_unlabelled, frame.read, side))
         elif index % stride == 0:
             # A recording cannot be read again in any order, so its frames are kept.
-            readers.append(partial(_unlabelled, _fitted(frame.read(), side).view, side))
+            try:
+                readers.append(partial(_unlabelled, _fitted(frame.read(), side).view, side))
+            except InputError as error:
+                # Unlike a bad file, it is not the user's to take out.
+                print(f"A frame is left out: {error}", file=sys.stderr)
             if len(readers) == 2 * RECORDING_FRAMES:
                 readers, stride = readers[::2], 2 * stride
     return readers

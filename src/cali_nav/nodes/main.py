@@ -16,14 +16,20 @@ from cali_nav.processes import stop_requests
 from cali_nav.robot import DEFAULT_ROBOT, load_robot
 from cali_nav.tuning import keep_freed_memory, use_one_opencv_thread
 
+_SHORTCUTS = {
+    "model": ("segmenter", "model"),
+    "provider": ("segmenter", "provider"),
+    "samples": ("hard_sample_recorder", "store"),
+}
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("nodes", nargs="+", choices=NODES)
     parser.add_argument("--robot", default=DEFAULT_ROBOT)
     parser.add_argument("--params", type=Path)
-    parser.add_argument("--model")
-    parser.add_argument("--samples", help="the recorder's store")
+    for option, (node, name) in _SHORTCUTS.items():
+        parser.add_argument(f"--{option}", help=f"the parameter {name} of {node}")
     parser.add_argument("--unconfigured", action="store_true", help="wait for a lifecycle manager")
     parser.add_argument("--armed", action="store_true", help="the guard arms once the planner runs")
     arguments = parser.parse_args(remove_ros_args()[1:])
@@ -40,11 +46,9 @@ def _run(arguments: argparse.Namespace) -> None:
     keep_freed_memory()
     use_one_opencv_thread()
     robot, configuration = load_robot(arguments.robot), load_configuration(arguments.params)
-    if arguments.model:
-        configuration = configuration.with_values("segmenter", {"model": arguments.model})
-    if arguments.samples:
-        changes = {"store": arguments.samples}
-        configuration = configuration.with_values("hard_sample_recorder", changes)
+    for option, (node, name) in _SHORTCUTS.items():
+        if value := getattr(arguments, option):
+            configuration = configuration.with_values(node, {name: value})
     with ros_executor() as executor:
         nodes = [
             _kind_of(name)(name, robot, getattr(configuration, name)) for name in arguments.nodes

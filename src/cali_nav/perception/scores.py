@@ -22,6 +22,8 @@ class Scores:
     blocking_called_free_lower_half: float | None
     called_free: dict[str, float | None]
     """The same for each blocking class, over the whole picture."""
+    shares: dict[str, float]
+    """Each class's share of the labelled pixels."""
     flicker: float | None
     """The share of pixels that change between drivable and not, and back in the next frame."""
 
@@ -78,5 +80,8 @@ class Tally:
                 for name, only in zip(self._classes, each, strict=True)
                 if not free[only].any()
             },
+            shares=dict(
+                zip(self._classes, (whole.sum(1) / max(whole.sum(), 1)).tolist(), strict=True)
+            ),
             flicker=float(np.mean(self._flickers)) if self._flickers else None,
         )

@@ -15,6 +15,8 @@ from cali_nav.perception.classes import colours_for
 from cali_nav.samples.sample import IMAGE, PREDICTION, Sample, classes_in
 
 BACKGROUND = "background"
+BACKGROUND_CLASS = "background class"
+"""What a model's own class of that name is called in CVAT, where it would mean "not painted"."""
 
 
 def write_archive(samples: Sequence[Sample], file: IO[bytes], prelabels: bool = True) -> None:
@@ -23,9 +25,10 @@ def write_archive(samples: Sequence[Sample], file: IO[bytes], prelabels: bool = 
     files = [sample.folder / PREDICTION for sample in samples] + masks
     classes = tuple(dict.fromkeys(name for path in files for name in classes_in(path)))
     colours = dict(zip(classes, colours_for(classes), strict=True))
+    labels = {BACKGROUND_CLASS if n == BACKGROUND else n: colour for n, colour in colours.items()}
     # CVAT refuses a mask that holds an undeclared colour, even black.
     lines = [
-        f"{name}:{r},{g},{b}::" for name, (r, g, b) in {BACKGROUND: (0, 0, 0), **colours}.items()
+        f"{name}:{r},{g},{b}::" for name, (r, g, b) in {BACKGROUND: (0, 0, 0), **labels}.items()
     ]
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("labelmap.txt", "\n".join(["# label:color_rgb:parts:actions", *lines, ""]))

@@ -19,17 +19,21 @@ from cali_nav.datasets.pictures import (
     packed,
     read_colours,
     read_ids,
+    read_rgb,
     size_of,
     unpacked,
 )
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Pixels
 from cali_nav.perception.classes import IGNORE
-from cali_nav.samples.cvat_export import BACKGROUND
+from cali_nav.perception.segmenter import shrink
+from cali_nav.samples.cvat_export import BACKGROUND, BACKGROUND_CLASS
 from cali_nav.samples.sample import IMAGE, PREDICTION, Sample, classes_in, encode_ids
 from cali_nav.samples.store import Store
 
 MAX_FILE_BYTES = 200_000_000
+SAME_PICTURE = 10
+"""Grey levels by which two encodings of one picture may differ."""
 _LINE = re.compile(r"(?P<name>.+?)\s*:\s*(\d{1,3})\s*,\s*(\d{1,3})\s*,\s*(\d{1,3})\s*(:.*)?")
 
 Entry = Path | zipfile.Path
@@ -58,8 +62,14 @@ def read_archive(
         )
         if len(classes) > IGNORE:
             raise InputError(f"{path} has more labels than the limit of {IGNORE}.")
+        labels, classes = (
+            classes,
+            tuple(BACKGROUND if n == BACKGROUND_CLASS else n for n in classes),
+        )
+        pictures = {entry.stem: entry for entry in entries if entry.parent.name == "JPEGImages"}
         for sample, mask in _masks(path, entries, store):
-            ids = _ids(mask, sample, legend, classes)
+            _refuse_another_picture(sample, pictures.get(mask.stem))
+            ids = _ids(mask, sample, legend, labels)
             painted = {
                 classes[index] for index in np.flatnonzero(np.bincount(ids.ravel())[:IGNORE])
             }
@@ -158,6 +168,17 @@ def _ids(
             f"{mask} is {size[0]}×{size[1]}, but its image is {wanted[0]}×{wanted[1]}."
         )
     return look_up(read_colours(file), index_of)
+
+
+def _refuse_another_picture(sample: Sample, picture: Entry | None) -> None:
+    """Names such as frame_0001 recur from store to store."""
+    if picture is not None:
+        files = InMemory(_content(picture), str(picture)), sample.folder / IMAGE
+        theirs, ours = (shrink(read_rgb(file), (16, 12)).astype(int) for file in files)
+        if np.abs(theirs - ours).mean() > SAME_PICTURE:
+            raise InputError(
+                f"{picture} is not the picture in {sample.folder}. Is it the right store?"
+            )
 
 
 def _refuse_a_misspelling(path: Path, name: str, known: tuple[str, ...]) -> None:

@@ -44,6 +44,8 @@ def best_of(impressions: dict[int, Impression], share: float, score: Score) -> d
     places, frames = list(impressions), list(impressions.values())
     scores = scores_of(frames, score)
     chosen = choose(frames, max(1, round(share * len(frames))), score)
+    if not chosen:
+        raise InputError("Every frame is blank. Check the lens and the exposure.")
     return {places[index]: float(scores[index]) for index in chosen}
 
 

@@ -34,6 +34,7 @@ class _Seen:
     impression: Impression
     score: float
     saved_as: str | None = None
+    evictable: bool = False
 
 
 class Recorder:
@@ -78,7 +79,8 @@ class Recorder:
         self._history.clear()
 
     def _save(self, seen: _Seen, reason: Reason) -> str | None:
-        if seen.saved_as:
+        # One that was only hard is saved anew, so that the quota spares it.
+        if seen.saved_as and not (seen.evictable and self._store.discard(seen.saved_as)):
             return seen.saved_as
         frame = seen.sighting
         record = Record(
@@ -93,6 +95,7 @@ class Recorder:
         if self._quota.make_room(record, sum(map(len, files.values())), self.settings.quota * 1e6):
             self._count, self.saved = self._count + 1, self.saved + 1
             seen.saved_as = self._store.add(f"{self._recording}_{self._count:05}", files)
+            seen.evictable = reason == "hard"
         elif reason != "hard":
             raise InputError(
                 f"{self._store.root} has reached its quota of {self.settings.quota:g} MB, "

@@ -8,6 +8,7 @@ import fcntl
 import json
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -59,9 +60,12 @@ class Store:
         """In the order in which they were seen."""
         found = []
         for name in self.names():
-            # The recorder may evict one at any moment.
-            with suppress(FileNotFoundError):
+            try:
                 found.append(self.sample(name))
+            except (FileNotFoundError, InputError) as error:
+                # The recorder may evict one at any moment.
+                if (self._samples / name).exists():
+                    print(f"A sample is left out: {error}", file=sys.stderr)
         return sorted(found, key=lambda sample: (sample.record.recording, sample.record.stamp))
 
     def add(self, name: str, files: Mapping[str, bytes]) -> str:

@@ -2,9 +2,7 @@
 
 import json
 import os
-import socket
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -49,7 +47,11 @@ def peer_command(table: Table, python: str, master: str) -> list[str]:
         | described(entry.type)
         for entry in table.topics
     ]
-    setup = {"topics": topics, "stamped": described("geometry_msgs/msg/TwistStamped")}
+    setup = {
+        "topics": topics,
+        "stamped": described("geometry_msgs/msg/TwistStamped"),
+        "header": described("std_msgs/msg/Header"),
+    }
     return [python, str(Path(__file__).with_name("peer.py")), json.dumps(setup)]
 
 
@@ -58,10 +60,4 @@ def peer_environment(master: str) -> dict[str, str]:
     # These lead to ROS 2's libraries and message packages, which would hide ROS 1's.
     for name in ("PYTHONPATH", "LD_LIBRARY_PATH", "_ROS_WHEELS_BOOTSTRAP_COMPLETE"):
         environment.pop(name, None)
-    if not (environment.get("ROS_IP") or environment.get("ROS_HOSTNAME")):
-        # A robot that cannot resolve our host name would send, but never hear a command.
-        with socket.socket(type=socket.SOCK_DGRAM) as probe, suppress(OSError):
-            probe.connect((urlsplit(master).hostname, MASTER_PORT))
-            environment["ROS_IP"] = probe.getsockname()[0]
-            environment.pop("ROS_HOSTNAME", None)
     return environment

@@ -16,7 +16,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rosbags.typesys import Stores, get_typestore
 
 from cali_nav.bridges.ros1.launcher import peer_command, peer_environment
-from cali_nav.bridges.ros1.table import BRIDGE_NODE, Entry, Table
+from cali_nav.bridges.ros1.table import BRIDGE_NODE, WATCHDOG_NOTES, Entry, Table
 from cali_nav.bridges.ros1.wire import STATUS, read_packets, write_packet
 from cali_nav.errors import InputError
 from cali_nav.nodes import topics
@@ -101,7 +101,7 @@ class Bridge(Node):
         connected, values = self.is_connected, []
         text = f"{'connected to' if connected else 'waiting for'} the ROS master at {self._master}"
         if connected:
-            text += ", with the watchdog" if self._report["watchdog"] else ", without the watchdog"
+            text += WATCHDOG_NOTES[self._report["watchdog"]]
             values = [KeyValue(key=name, value=str(n)) for name, n in self._report["peers"].items()]
         if text != self._told:
             self._told = text

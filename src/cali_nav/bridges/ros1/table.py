@@ -10,6 +10,11 @@ from cali_nav.paths import PARAMS
 
 DEFAULT_TABLE = PARAMS / "ros1_bridge.yaml"
 BRIDGE_NODE = "cali_bridge"
+WATCHDOG_NOTES = {
+    "absent": ", without the watchdog",
+    "passing": ", with the watchdog",
+    "dropping": ", but the watchdog drops commands as too old",
+}
 _OUTPUTS = ("cmd_vel", "labels", "confidence", "entropy", "cost_image", "local_plan", "ground_map")
 
 

@@ -1,3 +1,0 @@
-/**/segmenter:
-  ros__parameters:
-    provider: cuda
