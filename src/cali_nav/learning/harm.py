@@ -20,6 +20,8 @@ FRAMES = 128
 RIDGE = 10.0
 COMMON = 0.02
 """Classes with a smaller share of the source are too rare to score on these few frames."""
+MARGIN = 0.05
+"""A smaller lead is noise. And where there is little to gain, adaptation still calls more free."""
 
 
 class Verdict(Declared):
@@ -28,14 +30,14 @@ class Verdict(Declared):
 
     @property
     def keeps_adapted(self) -> bool:
-        return self.adapted > self.unadapted
+        return self.adapted > (1 + MARGIN) * self.unadapted
 
     @property
     def sentence(self) -> str:
         scores = f"scores {self.adapted:.3f} against {self.unadapted:.3f} without adaptation"
         if self.keeps_adapted:
             return f"The adapted model is kept: in the check for harm it {scores}."
-        return f"Adaptation did not help: it {scores}. The source-only model is kept."
+        return f"Adaptation did not clearly help: it {scores}. The source-only model is kept."
 
 
 class HarmCheck:
