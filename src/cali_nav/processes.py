@@ -24,11 +24,13 @@ def child(
     environment: Mapping[str, str] | None = None,
     output: IO[str] | None = None,
     stop_signal: signal.Signals = signal.SIGTERM,
+    folder: Path | None = None,
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Runs `command` for the length of the block. It is stopped even if we are killed."""
     process = subprocess.Popen(
         command,
         env=environment,
+        cwd=folder,
         stdin=subprocess.DEVNULL,
         stdout=output,
         stderr=output,

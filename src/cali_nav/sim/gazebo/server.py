@@ -80,7 +80,11 @@ def gazebo_server(world: Path, seed: int = 0) -> Iterator[Server]:
     ]
     log = world.with_suffix(".log")
     # It has nothing to save, and can hang in its own shutdown.
-    with log.open("w") as output, child(command, environment, output, signal.SIGKILL) as process:
+    # And it finds no plugins from a folder in which `lib` is a link, such as /.
+    with (
+        log.open("w") as output,
+        child(command, environment, output, signal.SIGKILL, world.parent) as process,
+    ):
         server = Server(process, partition, log)
         try:
             yield server
