@@ -20,7 +20,7 @@ setup(
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/cali_nav"]),
         (SHARE, ["package.xml"]),
-        *map(shared, ["launch", "models", "params", *map(str, Path("params").glob("*/"))]),
+        *map(shared, ["launch", "models", "robot", "params", *map(str, Path("params").glob("*/"))]),
     ],
     install_requires=[
         "av",

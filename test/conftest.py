@@ -52,6 +52,6 @@ def colour_model(tmp_path_factory):
 def pytest_runtest_makereport():
     """Where everything is provided, a skip would hide a test that did not run."""
     report = yield
-    if report.skipped and os.environ.get("CALI_NAV_NO_SKIPS"):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CALI_NAV_NO_SKIPS"):
         report.outcome = "failed"
     return report

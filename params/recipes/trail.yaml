@@ -1,4 +1,4 @@
 # The shipped model: see models/README.md.
 format: 1
 steps: 4500
-caution: 0.5
+caution: 1.25

@@ -58,7 +58,7 @@ def test_the_shipped_model_learns_a_new_class_from_partly_painted_frames(real, t
     assert load_network(tmp_path / "new.onnx").class_count == 7
     report = (tmp_path / "new.report.html").read_text()
     assert "accepted" in report
-    assert report.count("<img") == 16
+    assert report.count("<img") == 4 * (4 + 2)
 
 
 def test_labels_that_teach_it_to_drive_into_bushes_are_refused(real, tmp_path, capsys):
