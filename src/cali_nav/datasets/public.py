@@ -111,7 +111,7 @@ def _listed(listing: Path, frames: dict[Sample, str], root: Path) -> tuple[Sampl
         # A picture's path holds the frame's name: as its stem, the start of that, or its folder.
         names = line, path.stem, path.stem.rpartition("_")[0], path.parent.name
         frame = next((n for n in names[1:] if len(known.get(n, ())) == 1), None)
-        if (key := line if line in known else frame) is None:
+        if (found := line if line in known else frame) is None:
             raise InputError(f"{listing} names the frame '{line}', which is not in {root}.")
-        chosen += known[key]
+        chosen += known[found]
     return tuple(dict.fromkeys(chosen))

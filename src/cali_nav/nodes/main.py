@@ -46,9 +46,9 @@ def _run(arguments: argparse.Namespace) -> None:
     keep_freed_memory()
     use_one_opencv_thread()
     robot, configuration = load_robot(arguments.robot), load_configuration(arguments.params)
-    for option, (node, name) in _SHORTCUTS.items():
+    for option, (owner, name) in _SHORTCUTS.items():
         if value := getattr(arguments, option):
-            configuration = configuration.with_values(node, {name: value})
+            configuration = configuration.with_values(owner, {name: value})
     with ros_executor() as executor:
         nodes = [
             _kind_of(name)(name, robot, getattr(configuration, name)) for name in arguments.nodes

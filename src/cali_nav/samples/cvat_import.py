@@ -66,7 +66,9 @@ def read_archive(
             classes,
             tuple(BACKGROUND if n == BACKGROUND_CLASS else n for n in classes),
         )
-        pictures = {entry.stem: entry for entry in entries if entry.parent.name == "JPEGImages"}
+        pictures = {
+            entry.stem: entry for entry in entries if Path(str(entry)).parent.name == "JPEGImages"
+        }
         for sample, mask in _masks(path, entries, store):
             _refuse_another_picture(sample, pictures.get(mask.stem))
             ids = _ids(mask, sample, legend, labels)
@@ -124,18 +126,27 @@ def _legend(labelmap: Entry) -> dict[int, list[str]]:
         lines = [line.strip() for line in _content(labelmap).decode("utf-8-sig").splitlines()]
     except UnicodeDecodeError:
         raise InputError(f"{labelmap} is not UTF-8 text. Save it as UTF-8.") from None
+    lines = [line for line in lines if line and not line.startswith("#")]
+    if BACKGROUND + ":::" in lines and all(line.endswith(":::") for line in lines):
+        # Datumaro gives no colours for labels that have none, and paints them in Pascal VOC's.
+        names = sorted((line.partition(":")[0] for line in lines), key=BACKGROUND.__ne__)
+        return {_voc_colour(index): [name.lower()] for index, name in enumerate(names)}
     legend: dict[int, list[str]] = {}
     for line in lines:
-        if line and not line.startswith("#"):
-            parts = _LINE.fullmatch(line)
-            if not parts or max(colour := [int(parts[index]) for index in (2, 3, 4)]) > 255:
-                raise InputError(f"{labelmap} has the line '{line}'. It must be name:R,G,B::")
-            names = legend.setdefault(packed((colour[0], colour[1], colour[2])), [])
-            names += {parts["name"].lower()} - {*names}
+        parts = _LINE.fullmatch(line)
+        if not parts or max(colour := [int(parts[index]) for index in (2, 3, 4)]) > 255:
+            raise InputError(f"{labelmap} has the line '{line}'. It must be name:R,G,B::")
+        names = legend.setdefault(packed((colour[0], colour[1], colour[2])), [])
+        names += {parts["name"].lower()} - {*names}
     # CVAT leaves what is not painted black, unless `background` has a colour.
     if not any(BACKGROUND in names for names in legend.values()):
         legend.setdefault(0, []).append(BACKGROUND)
     return legend
+
+
+def _voc_colour(index: int) -> int:
+    """The index's bits are dealt to red, green and blue in turn, from each one's highest down."""
+    return sum((index >> bit & 1) << (23 - 8 * (bit % 3) - bit // 3) for bit in range(8))
 
 
 def _masks(path: Path, entries: list[Entry], store: Store) -> Iterator[tuple[Sample, Entry]]:
