@@ -10,6 +10,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 T = TypeVar("T")
+LONGEST = 1e8
+"""A job that stands still gives an estimate (s) too long to mean anything, or to print."""
 LOG_PERIOD = 15.0
 """Seconds between lines where the output is a file, in which a line cannot be redrawn."""
 
@@ -42,7 +44,7 @@ def progress_bar(title: str, total: float | None) -> Iterator[Callable[[float, s
                 logged = time.monotonic()
                 left = bar.tasks[0].time_remaining
                 share = f"{done / total:.0%}" if total else ""
-                rest = f"({timedelta(seconds=round(left))} left)" if left else ""
+                rest = f"({timedelta(seconds=round(left))} left)" if left and left < LONGEST else ""
                 console.out(*filter(None, (title, share, rest, remark)), highlight=False)
 
         yield show

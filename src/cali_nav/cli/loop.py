@@ -78,6 +78,8 @@ def _drive(seed: int, out: Path, *words: object) -> Path:
     folder = out / f"forest_{seed}_winter"
     if not (folder / "result.json").exists():
         _cali("mission", "--seed", seed, *words, "--out", out, may_fail=True)
+    if not (folder / "result.json").exists():
+        raise InputError(f"{folder.name} did not finish. Run the loop again to go on from there.")
     return folder
 
 
