@@ -87,7 +87,11 @@ def read_yaml(path: Path) -> Any:
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     except YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {error}") from None
+        unseen = {b"\t": "tabs", "\xa0".encode(): "no-break spaces"}
+        hints = [
+            f" It has {n}: use plain spaces." for c, n in unseen.items() if c in path.read_bytes()
+        ]
+        raise InputError(f"{path} is not valid YAML.{''.join(hints)} {error}") from None
 
 
 def read_named(kind: type[D], noun: str, name: str) -> D:

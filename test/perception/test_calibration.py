@@ -36,6 +36,8 @@ def test_a_file_as_people_save_it_is_read_by_k_and_d(tmp_path, encoding):
         (("[520", "[.nan"), "fx = nan"),
         (("image_width: 640", "image_width: 320"), "cx = 319.5 in a width of 320"),
         (("camera_name: front", "distortion_model: equidistant"), "model 'equidistant'"),
+        (("image_height: ", "image_height:\xa0"), "no-break spaces"),
+        (("camera_name", "\tcamera_name"), "tabs"),
         ((", 0, 0, 1]", "]"), "camera_matrix.data"),
     ],
 )
