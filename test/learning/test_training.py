@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -23,6 +24,7 @@ from cali_nav.paths import PARAMS
 from cali_nav.perception.classes import CLASSES, colours_for
 from cali_nav.perception.model_file import ModelInfo
 from cali_nav.perception.segmenter import Model
+from cali_nav.tuning import ONE_THREAD
 from support.commands import cali
 from support.data import write_set
 from support.learning import TINY, pools, recipe_file
@@ -74,7 +76,9 @@ def test_a_killed_run_goes_on_to_the_very_weights_of_an_unbroken_one(data, tmp_p
         broken,
     ]
     checkpoint = tmp_path / "broken.run/icali-plus.pt"
-    with subprocess.Popen(words) as process:
+    # Sums depend on the number of threads, which other tests' commands have set for children.
+    threads = dict.fromkeys(ONE_THREAD, str(torch.get_num_threads()))
+    with subprocess.Popen(words, env=os.environ | threads) as process:
         while not (checkpoint.exists() and torch.load(checkpoint)["state"]["done"] > 6):
             assert process.poll() is None
             time.sleep(0.05)
