@@ -13,7 +13,7 @@ from cali_nav.geometry.camera import Camera
 from cali_nav.perception.calibration import lens_of_message
 from cali_nav.perception.decoding import LOSS_REMEDY, decode
 from cali_nav.perception.picture_watch import PictureWatch
-from cali_nav.planning.odometry import PLAUSIBLE_DELAY
+from cali_nav.planning.odometry import PLAUSIBLE_DELAY, clock_offset_of
 from cali_nav.planning.settings import PlannerSettings
 from cali_nav.robot import Robot
 
@@ -101,7 +101,7 @@ def clocks(seen: Observations, robot: Robot) -> Findings:
     if not seen.odometry.arrivals:
         return
     least = min(seen.odometry.lags)
-    offset, limits = 0 if 0 <= least < PLAUSIBLE_DELAY else least, PlannerSettings()
+    offset, limits = clock_offset_of(least), PlannerSettings()
     if abs(offset) > PLAUSIBLE_DELAY:
         side = "behind" if offset > 0 else "ahead of"
         remedy = "The stack allows for it, but then cannot see a steady delay. Use chrony."

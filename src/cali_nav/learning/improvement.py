@@ -104,7 +104,6 @@ class Improvement:
             "from": {"model": self.old.digest, "method": earlier.get("method")},
         }
         info = ModelInfo(classes=self.classes, colours=colours_for(self.classes), origin=origin)
-        path.parent.mkdir(parents=True, exist_ok=True)
         export(
             self._network, info, self._labelled.whole_frames(1, self._size)[0], path, self.caution
         )

@@ -1,6 +1,7 @@
 """The steps of the CALI paper's Algorithm 4.1. Numbers in brackets are its equations."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import torch
 from torch import Tensor, nn
@@ -30,9 +31,13 @@ class Players:
     def classifiers(self) -> list[nn.Module]:
         return [self.network.classifier, *([self.rival] if self.rival is not None else [])]
 
+    @cached_property
+    def _class_weights(self) -> Tensor:
+        return losses.class_weights(self.layout.shares.sum((1, 2)))
+
     def label_loss(self, logits: Tensor, shares: Tensor) -> Tensor:
         loss = losses.focal_rmi if self.recipe.loss == "focal-rmi" else losses.cross_entropy
-        return loss(logits, shares, losses.class_weights(self.layout.shares.sum((1, 2))))
+        return loss(logits, shares, self._class_weights)
 
 
 @dataclass

@@ -34,6 +34,11 @@ class LostError(Exception):
     """Nothing that was remembered about the ground can be placed any more."""
 
 
+def clock_offset_of(least_lag: float) -> float:
+    """Our clock minus the robot's. A small lag is taken for delay, which is the safe guess."""
+    return 0.0 if 0 <= least_lag < PLAUSIBLE_DELAY else least_lag
+
+
 class OdometryLog:
     """`now` is always our own clock; stamps are in the robot's, which may be far off."""
 
@@ -49,8 +54,7 @@ class OdometryLog:
 
     @property
     def clock_offset(self) -> float:
-        """Our clock minus the robot's. A small lag is taken for delay, which is the safe guess."""
-        return 0.0 if 0 <= self._least_lag < PLAUSIBLE_DELAY else self._least_lag
+        return clock_offset_of(self._least_lag)
 
     def add(self, sample: Odometry, now: float) -> None:
         last = self.latest
