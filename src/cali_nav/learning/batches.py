@@ -25,6 +25,8 @@ class Batch(NamedTuple):
     labels: Tensor
     target: Tensor
     recoloured_target: Tensor
+    target_labels: Tensor
+    """All ignored, unless the target is an old place that is being replayed."""
 
     def to(self, device: torch.device) -> "Batch":
         return Batch(*(part.to(device, non_blocking=True) for part in self))
@@ -45,14 +47,14 @@ class Batches(Dataset[Batch]):
             views = [augment.pasted(view, views[i - 1], rng) for i, view in enumerate(views)]
         # A teacher cannot tell what a close-up shows in a place that is new to it.
         close_ups = augment.CLOSE_UP_SHARE if self._target and self._target.classes else 0
-        targets = [
-            augment.random_view(f, target_rng, recipe.crop_size, close_ups)[0] for f in frames
-        ]
+        others = [augment.random_view(f, target_rng, recipe.crop_size, close_ups) for f in frames]
+        targets = [image for image, _ in others]
         return Batch(
             _stacked(self._recoloured([image for image, _ in views], rng)),
             _stacked([labels for _, labels in views]),
             _stacked(targets),
             _stacked(self._recoloured(targets, target_rng)),
+            _stacked([labels for _, labels in others]),
         )
 
     def _recoloured(self, images: list[Pixels], rng: Generator) -> list[Pixels]:

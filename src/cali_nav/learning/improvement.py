@@ -35,7 +35,7 @@ class Place:
 
 
 def old_place(data: LabelledSet) -> Place:
-    """Its last fifth is held out. Its labels serve only to judge: replay does not use them."""
+    """Its last fifth is held out."""
     if len(data.samples) < 2:
         raise InputError(f"{data.name} has one frame. Replay needs some to hold out as well.")
     cut = len(data.samples) - max(1, len(data.samples) // 5)

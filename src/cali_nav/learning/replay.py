@@ -9,11 +9,14 @@ from cali_nav.learning import cluster, losses
 from cali_nav.learning.networks.network import Network
 from cali_nav.learning.steps import Iteration, Players, Supervision
 
+TRUTH_SHARE = 0.5
+"""The say that an old place's own labels have. The teacher alone lets rare classes fade."""
+
 
 class Replay(Supervision):
     """Learns the new labels, while on frames of the old places it keeps to the old model's answers.
 
-    The new labels are the batch's source, and the old places, which need none, are its target.
+    The new labels are the batch's source, and the old places are its target.
     """
 
     def __init__(self, players: Players, old: Network) -> None:
@@ -23,12 +26,13 @@ class Replay(Supervision):
 
     def forward(self, now: Iteration) -> None:
         batch = now.batch
-        new, replayed = self.players.network(
-            torch.cat([batch.source, batch.recoloured_target])
-        ).chunk(2)
+        # Recoloured, an old place would resemble the new one, whose labels may disagree with it.
+        new, replayed = self.players.network(torch.cat([batch.source, batch.target])).chunk(2)
         answers = losses.probabilities(self._old(batch.target))
         # The old places hold none of the classes that are new.
         answers = functional.pad(answers, (0, 0, 0, 0, 0, new.shape[1] - answers.shape[1]))
+        truth = TRUTH_SHARE * losses.coverage(batch.target_labels, replayed)
+        answers = truth + answers * (1 - truth.sum(1, keepdim=True))
         learning = self.players.label_loss(new, losses.coverage(batch.labels, new))
         keeping = self.players.label_loss(replayed, answers)
         self.learn(learning + keeping, now.progress)
