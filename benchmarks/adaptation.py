@@ -14,8 +14,9 @@ from cali_nav.learning.networks.network import Network
 from cali_nav.learning.pools import labelled_pool, unlabelled_pool
 from cali_nav.learning.recipe import Method, Recipe
 from cali_nav.learning.training import Training
+from cali_nav.perception.prediction import Prediction
+from cali_nav.perception.resizing import shrink
 from cali_nav.perception.scores import Scores
-from cali_nav.perception.segmenter import Prediction, shrink
 from cali_nav.tuning import keep_freed_memory, use_one_opencv_thread
 
 PLAIN = {"recolour": False, "frozen_norm": False}

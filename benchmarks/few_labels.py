@@ -16,7 +16,7 @@ from cali_nav.declarations import read_named
 from cali_nav.learning.comparison import objections
 from cali_nav.learning.improvement import Improvement, Place, old_place
 from cali_nav.learning.recipe import Recipe
-from cali_nav.perception.segmenter import Model
+from cali_nav.perception.model import Model
 from cali_nav.samples import labelled
 from cali_nav.samples.picking import best_of, impressions_of
 from cali_nav.samples.sample import Record, Sample

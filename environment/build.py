@@ -48,6 +48,8 @@ async def install_conda_packages(prefix: Path) -> None:
     specs = [line for line in lines if line and not line.startswith("#")]
     machine = rattler.VirtualPackage.detect()
     records = await rattler.solve(["conda-forge"], specs, virtual_packages=machine)
+    # pip brings NumPy: this one would load MKL, and its memory, into every node.
+    records = [record for record in records if record.name.normalized != "numpy"]
     say(f"      {len(records)} packages, {sum(r.size for r in records) / 1e9:.1f} GB")
     await rattler.install(records, prefix, show_progress=True)
 

@@ -14,6 +14,12 @@ from cali_nav.samples.settings import RecorderSettings
 DEFAULT_FILE = PARAMS / "cali_nav.yaml"
 ROS_OWN = ("use_sim_time", "start_type_description_service")
 """Parameters that every node has. `ros2 param dump` lists them, but launching decides them."""
+SHORTCUTS = {
+    "model": ("segmenter", "model"),
+    "provider": ("segmenter", "provider"),
+    "samples": ("hard_sample_recorder", "store"),
+}
+"""Parameters that are also options of their own."""
 
 
 class Configuration(Declared):
@@ -32,6 +38,15 @@ class Configuration(Declared):
             raise InputError(f"{node}: {error}") from None
         return self.model_copy(update={node: settings})
 
+    def with_shortcuts(self, **values: object) -> "Configuration":
+        """With those of `SHORTCUTS` that are given."""
+        configuration = self
+        for shortcut, value in values.items():
+            if value:
+                node, name = SHORTCUTS[shortcut]
+                configuration = configuration.with_values(node, {name: str(value)})
+        return configuration
+
     def with_file(self, path: Path) -> "Configuration":
         configuration, content = self, read_yaml(path)
         try:
@@ -40,6 +55,12 @@ class Configuration(Declared):
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         return configuration
+
+    def as_in_paper(self) -> "Configuration":
+        """The baseline's field and planner, with the best of the tunings that were tried."""
+        field = self.with_values("cost_image_builder", {"sedf": "paper", "alpha": 0.25})
+        planner = {"planner": "paper", "collision_weight": 4.0, "primitives": 101}
+        return field.with_values("local_planner", planner)
 
     def save(self, path: Path) -> None:
         nodes = self.model_dump().items()

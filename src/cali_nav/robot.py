@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import Field
 
 from cali_nav.declarations import Declared, number, read_named
-from cali_nav.geometry.camera import CameraMount
 from cali_nav.geometry.footprint import Footprint
+from cali_nav.geometry.mount import CameraMount
 
 DEFAULT_ROBOT = "rosbot2_pro"
 

@@ -7,7 +7,7 @@ from std_msgs.msg import Header
 from cali_nav.configuration import NODES
 from cali_nav.doctor.checks import CHECKS
 from cali_nav.doctor.observations import Endpoint, Health, Observations, Stream
-from cali_nav.geometry.camera import Lens
+from cali_nav.geometry.lens import Lens
 from cali_nav.nodes.messages import to_camera_info, to_image
 
 IMAGE = "sensor_msgs/msg/Image"

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 from cali_nav.errors import InputError
-from cali_nav.geometry.camera import Camera, CameraMount, Lens
+from cali_nav.geometry.camera import Camera
 from cali_nav.geometry.footprint import Footprint
 from cali_nav.geometry.grid_search import cheapest_path
+from cali_nav.geometry.lens import Lens
+from cali_nav.geometry.mount import CameraMount
 from cali_nav.geometry.polyline import arc_lengths
 from cali_nav.geometry.pose import Pose, Velocity, quaternion, roll_pitch_yaw
 

@@ -6,7 +6,8 @@ from cali_nav.learning.class_shares import ShareKeeper
 from cali_nav.learning.harm import HarmCheck
 from cali_nav.learning.layout import Layout
 from cali_nav.perception.classes import GRASS, OBSTACLE, SKY, TRAIL, WATER
-from cali_nav.perception.segmenter import Model, shrink
+from cali_nav.perception.model import Model
+from cali_nav.perception.resizing import shrink
 from support.data import write_set
 from support.learning import TINY, pools
 

@@ -11,7 +11,7 @@ from cali_nav.learning.networks.network import Network
 from cali_nav.learning.recipe import Architecture
 from cali_nav.paths import DEFAULT_MODEL
 from cali_nav.perception.classes import CLASSES
-from cali_nav.perception.segmenter import Model
+from cali_nav.perception.model import Model
 from cali_nav.samples.sample import encode_ids, files_of
 from cali_nav.samples.store import Store
 from support.commands import cali

@@ -22,8 +22,8 @@ from cali_nav.learning.recipe import Architecture, Recipe
 from cali_nav.learning.training import Training
 from cali_nav.paths import PARAMS
 from cali_nav.perception.classes import CLASSES, colours_for
+from cali_nav.perception.model import Model
 from cali_nav.perception.model_file import ModelInfo
-from cali_nav.perception.segmenter import Model
 from cali_nav.tuning import ONE_THREAD
 from support.commands import cali
 from support.data import write_set

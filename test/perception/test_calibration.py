@@ -5,7 +5,9 @@ import pytest
 from PIL import Image
 
 from cali_nav.errors import InputError
-from cali_nav.geometry.camera import Camera, CameraMount, Lens
+from cali_nav.geometry.camera import Camera
+from cali_nav.geometry.lens import Lens
+from cali_nav.geometry.mount import CameraMount
 from cali_nav.geometry.mount_fit import Mark, fit_mount
 from cali_nav.perception.calibration import load_calibration, save_calibration
 from cali_nav.robot import load_robot

@@ -3,9 +3,10 @@ import onnx
 import pytest
 
 from cali_nav.errors import InputError
+from cali_nav.perception.model import Model
 from cali_nav.perception.picture_watch import PictureWatch
+from cali_nav.perception.prediction import Prediction
 from cali_nav.perception.scores import Tally
-from cali_nav.perception.segmenter import Model, Prediction
 from cali_nav.perception.steadying import Steadier
 from support.colour_model import PALETTE
 

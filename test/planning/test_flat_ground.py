@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from cali_nav.geometry.camera import Camera, Lens
+from cali_nav.geometry.camera import Camera
+from cali_nav.geometry.lens import Lens
 from cali_nav.paths import DEFAULT_MODEL
 from cali_nav.perception.classes import GRASS, TRAIL
-from cali_nav.perception.segmenter import Model
+from cali_nav.perception.model import Model
 from cali_nav.sim.gazebo.studio import open_studio
 from cali_nav.sim.kinematic import painter
 from cali_nav.sim.scenery import relief

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from cali_nav.geometry.camera import Camera, Lens
+from cali_nav.geometry.camera import Camera
+from cali_nav.geometry.lens import Lens
 from cali_nav.geometry.pose import STOP, Pose
 from cali_nav.perception.classes import CLASSES
 from cali_nav.perception.cost_image import build_costs
@@ -33,7 +34,7 @@ class Watcher:
             )
 
     def at(self, x, y=0.0):
-        cell = self.memory.cells_of(np.array([x, y]))
+        cell = self.memory.grid.cells_of(np.array([x, y]))
         return (
             "blocked"
             if self.memory.blocked()[cell]

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from cali_nav.declarations import write_yaml
-from cali_nav.geometry.camera import Camera, Lens
+from cali_nav.geometry.camera import Camera, hidden_pixels
+from cali_nav.geometry.lens import Lens
 from cali_nav.geometry.pose import STOP, Pose, Velocity
 from cali_nav.perception.classes import GRASS, OBSTACLE
 from cali_nav.planning.odometry import LostError, Odometry, OdometryLog
@@ -28,7 +29,7 @@ def with_bonnet_in_view(tmp_path, seen_as, mask):
     engine = engine_for(
         scene_with([(5, 0)], rocks=[(2.5, 0, 0.2, 0.2)]), str(tmp_path / "mine.yaml")
     )
-    capture, bonnet = engine.camera.capture, masked.hidden((320, 240))
+    capture, bonnet = engine.camera.capture, hidden_pixels(masked.mask, (320, 240))
     engine.camera.capture = lambda *given: np.where(bonnet, np.uint8(seen_as), capture(*given))
     return engine
 

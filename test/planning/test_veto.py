@@ -72,10 +72,12 @@ def test_no_chosen_command_sweeps_a_cell_that_is_not_free_or_exceeds_a_limit(nam
             assert abs(plan.command.turn_rate) <= limits.cruise_turn_rate + 1e-6
             held = now - frame.stamp + GUARD_TIMEOUT + limits.command_timeout
             poses = worst_case(start.pose, start.velocity, plan.command, limits, held)[::4]
-            swept = navigator.memory.cells_of(np.array([Pose(*p).to_world(sides) for p in poses]))
+            swept = navigator.memory.grid.cells_of(
+                np.array([Pose(*p).to_world(sides) for p in poses])
+            )
             # The cells that the body touches already are not the command's doing.
             forbidden = ~navigator.memory.free()
-            forbidden[navigator.memory.cells_of(start.pose.to_world(sides))] = False
+            forbidden[navigator.memory.grid.cells_of(start.pose.to_world(sides))] = False
             assert not forbidden[swept].any()
             moves.append(plan)
         return plan

@@ -5,7 +5,7 @@ from geometry_msgs.msg import TwistStamped
 from std_msgs.msg import Header
 
 from cali_nav.declarations import write_yaml
-from cali_nav.geometry.camera import Lens
+from cali_nav.geometry.lens import Lens
 from cali_nav.nodes import messages, topics
 from cali_nav.perception.calibration import save_calibration
 from cali_nav.robot import load_robot

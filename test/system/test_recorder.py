@@ -7,7 +7,7 @@ from std_srvs.srv import Trigger
 from cali_nav.datasets.pictures import read_ids, read_rgb
 from cali_nav.geometry.pose import Velocity
 from cali_nav.nodes import messages, topics
-from cali_nav.perception.segmenter import Model
+from cali_nav.perception.model import Model
 from cali_nav.samples.store import Store
 from support.driving import scene_with
 from support.rig import stack_on_rig

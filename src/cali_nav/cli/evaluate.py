@@ -10,8 +10,9 @@ from cali_nav.datasets.grouping import grouping_of, load_grouping
 from cali_nav.datasets.recognise import open_labelled
 from cali_nav.datasets.scoring import score
 from cali_nav.errors import InputError
+from cali_nav.parallel import in_parallel
+from cali_nav.perception.model import Model
 from cali_nav.perception.scores import Scores
-from cali_nav.perception.segmenter import Model
 from cali_nav.perception.settings import SegmenterSettings
 from cali_nav.tuning import keep_freed_memory
 
@@ -35,7 +36,7 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     keep_freed_memory()
-    model = Model(arguments.model)
+    model = Model(arguments.model, threads=1)
     grouping = load_grouping(arguments.grouping) if arguments.grouping else grouping_of(model.info)
     sets, known = [open_labelled(path, grouping) for path in arguments.data], model.info.classes
     if not any(name in known for source in sets for name in source.classes):
@@ -44,7 +45,7 @@ def run(arguments: Namespace) -> None:
             "Check classes.txt, or give a --grouping."
         )
     SegmenterSettings().changed({"steadying": arguments.steadying or 0})
-    scores = score(model.predict, known, sets, arguments.steadying)
+    scores = score(model.predict, known, sets, arguments.steadying, each=in_parallel)
     _print(scores)
     if arguments.json:
         arguments.json.parent.mkdir(parents=True, exist_ok=True)

@@ -9,7 +9,7 @@ from cali_nav.configuration import Configuration, load_configuration
 from cali_nav.errors import InputError
 from cali_nav.perception.classes import CLASSES
 from cali_nav.perception.cost_image import check_class_names
-from cali_nav.perception.segmenter import Model
+from cali_nav.perception.model import Model
 from cali_nav.robot import load_robot
 from cali_nav.sim.batch import run_all, summary
 from cali_nav.sim.forest import generate_forest
@@ -20,10 +20,6 @@ from cali_nav.sim.thicket import generate_thicket
 
 GENERATORS = {"forest": generate_forest, "thicket": generate_thicket}
 MAX_SEEDS = 10_000
-PAPER_TUNING = {
-    "cost_image_builder": {"sedf": "paper", "alpha": 0.25},
-    "local_planner": {"planner": "paper", "collision_weight": 4.0},
-}
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -41,9 +37,9 @@ def declare(parser: ArgumentParser) -> None:
     options.add_robot(parser)
     parser.add_argument("--engine", choices=["gazebo", "kinematic"], default="gazebo")
     parser.add_argument("--planner", choices=["default", "paper"], default="default")
-    parser.add_argument("--model", type=Path, metavar="F", help="default: the shipped one")
+    options.add_model(parser, default=None)
     parser.add_argument("--swap-to", type=Path, metavar="F", help="a model to swap in live")
-    parser.add_argument("--params", type=Path, metavar="FILE", help="parameters to change")
+    options.add_params(parser)
     parser.add_argument(
         "--disturb",
         nargs="+",
@@ -124,16 +120,13 @@ def _protect_scene_files(missions: list[Mission], arguments: Namespace) -> None:
 
 def _configuration(arguments: Namespace) -> Configuration:
     configuration = load_configuration()
-    for node, values in PAPER_TUNING.items() if arguments.planner == "paper" else ():
-        configuration = configuration.with_values(node, values)
+    if arguments.planner == "paper":
+        configuration = configuration.as_in_paper()
     if arguments.params:
         configuration = configuration.with_file(arguments.params)
     if not configuration.hard_sample_recorder.store:
-        store = str(arguments.out / "samples")
-        configuration = configuration.with_values("hard_sample_recorder", {"store": store})
-    if arguments.model:
-        configuration = configuration.with_values("segmenter", {"model": str(arguments.model)})
-    return configuration
+        configuration = configuration.with_shortcuts(samples=arguments.out / "samples")
+    return configuration.with_shortcuts(model=arguments.model)
 
 
 def _fitted(configuration: Configuration, scene: Scene) -> Configuration:

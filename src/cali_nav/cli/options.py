@@ -55,7 +55,12 @@ def add_out_model(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=model_path, required=True, metavar="F.onnx")
 
 
-def add_model(parser: ArgumentParser) -> None:
+def add_params(parser: ArgumentParser) -> None:
+    parser.add_argument("--params", type=Path, metavar="FILE", help="parameters to change")
+
+
+def add_model(parser: ArgumentParser, default: Path | None = DEFAULT_MODEL) -> None:
+    """Without a `default`, it is left to the parameters."""
     parser.add_argument(
-        "--model", type=Path, default=DEFAULT_MODEL, metavar="F", help="default: the shipped one"
+        "--model", type=Path, default=default, metavar="F", help="default: the shipped one"
     )

@@ -10,8 +10,6 @@ from cali_nav.cli import options
 from cali_nav.configuration import load_configuration
 from cali_nav.datasets.recordings import Frame
 from cali_nav.errors import InputError
-from cali_nav.perception.cost_image import check_class_names
-from cali_nav.perception.segmenter import Model
 from cali_nav.planning.odometry import Odometry
 from cali_nav.progress import progress_bar
 from cali_nav.replay.events import Event, events_of
@@ -26,34 +24,26 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
     options.add_topic(parser)
     options.add_robot(parser)
-    parser.add_argument("--model", type=Path, metavar="F", help="default: the shipped one")
-    parser.add_argument("--params", type=Path, metavar="FILE", help="parameters to change")
+    options.add_model(parser, default=None)
+    options.add_params(parser)
 
 
 def run(arguments: Namespace) -> int:
     keep_freed_memory()
     use_one_opencv_thread()
-    robot, configuration, out = (
-        load_robot(arguments.robot),
-        load_configuration(arguments.params),
-        arguments.out,
-    )
-    settings = configuration.segmenter
-    model = Model(arguments.model or settings.model_path, settings.threads, settings.provider)
-    check_class_names(model.info.classes, configuration.cost_image_builder)
+    robot, out = load_robot(arguments.robot), arguments.out
+    configuration = load_configuration(arguments.params).with_shortcuts(model=arguments.model)
+    shadow = Shadow(robot, configuration)
     if arguments.recording.resolve() in [(out / name).resolve() for name in PRODUCTS]:
         raise InputError(f"The results would replace {arguments.recording}. Choose another --out.")
-    shadow, events = (
-        Shadow(model, robot, configuration),
-        events_of(arguments.recording, arguments.topic, robot),
-    )
+    events = events_of(arguments.recording, arguments.topic, robot)
     # A recording that cannot be opened leaves an earlier replay as it is.
     if (first := next(events, None)) is None:
         raise InputError(f"{arguments.recording} holds no frames.")
     out.mkdir(parents=True, exist_ok=True)
     for name in PRODUCTS:
         (out / name).unlink(missing_ok=True)
-    with Products(out, model.info) as products:
+    with Products(out, shadow.model.info) as products:
         fault = _replay(chain([first], events), shadow, products)
         remarks = [fault] * bool(fault) + shadow.remarks
         products.write_report(arguments.recording.resolve().name, remarks, shadow.has_odometry)

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
@@ -10,7 +11,8 @@ from cali_nav.cli import options
 from cali_nav.datasets.folder import read_classes, write_classes
 from cali_nav.datasets.pictures import pictures_in, read_rgb
 from cali_nav.errors import InputError
-from cali_nav.perception.segmenter import Model
+from cali_nav.parallel import in_parallel
+from cali_nav.perception.model import Model
 from cali_nav.progress import track
 from cali_nav.reporting.overlay import with_labels
 from cali_nav.tuning import keep_freed_memory
@@ -27,18 +29,18 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     keep_freed_memory()
-    out, paths, model = arguments.out, _gather(arguments.inputs), Model(arguments.model)
+    out, paths, model = arguments.out, _gather(arguments.inputs), Model(arguments.model, threads=1)
     _prepare(out, paths, model.info.classes)
     try:
         write_classes(out, model.info.classes)
-        done = sum(_segment(path, model, out) for path in track(paths, "Segmenting"))
+        done = sum(in_parallel(partial(_segment, model, out), track(paths, "Segmenting")))
     finally:
         (out / MARK).touch()
     print(f"{done} of {len(paths)} pictures labelled, in {out}")
     return 0 if done == len(paths) else 2
 
 
-def _segment(path: Path, model: Model, out: Path) -> bool:
+def _segment(model: Model, out: Path, path: Path) -> bool:
     try:
         rgb = read_rgb(path)
     except InputError as error:

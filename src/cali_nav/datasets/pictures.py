@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from cali_nav.errors import InputError
-from cali_nav.geometry.arrays import Indices, Pixels
+from cali_nav.geometry.arrays import Indices, Pixels, Size
 from cali_nav.perception.classes import Colour
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".ppm"}
@@ -47,13 +47,23 @@ def pictures_under(folder: Path) -> list[Path]:
     return pictures_in(folder) + [picture for child in folders for picture in pictures_under(child)]
 
 
-def read_rgb(path: File, allow_grey: bool = True) -> Pixels:
-    """A photograph the way up that a viewer shows it."""
+def read_rgb(path: File, allow_grey: bool = True, enough: Size | None = None) -> Pixels:
+    """A photograph the way up that a viewer shows it.
+
+    A JPEG may be decoded at a fraction of its size, which is faster, if that is still `enough`.
+    """
     with _opened(path) as image:
         if image.mode.startswith(("I", "F")) or (image.mode == "L" and not allow_grey):
             raise InputError(f"{path} is grey or a depth image. It must be in colour.")
+        image.draft(None, enough)
         ImageOps.exif_transpose(image, in_place=True)
         return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def jpeg_of(rgb: Pixels, quality: int) -> bytes:
+    file = BytesIO()
+    Image.fromarray(rgb).save(file, "JPEG", quality=quality)
+    return file.getvalue()
 
 
 def read_ids(path: Path) -> Pixels:

@@ -1,12 +1,14 @@
 """Scores a model on labelled sets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
 
-from cali_nav.datasets.labelled import LabelledSet
+from cali_nav.datasets.labelled import LabelledSet, Sample
 from cali_nav.geometry.arrays import Pixels
 from cali_nav.perception.cost_image import drivable
+from cali_nav.perception.prediction import Prediction
 from cali_nav.perception.scores import Scores, Tally
-from cali_nav.perception.segmenter import Prediction
 from cali_nav.perception.steadying import Steadier
 from cali_nav.progress import track
 
@@ -16,16 +18,24 @@ def score(
     known: tuple[str, ...],
     sets: Sequence[LabelledSet],
     steadying: float | None = None,
+    each: Callable[..., Iterator[Any]] = map,
 ) -> Scores:
-    """`known` are the model's classes. With `steadying`, each set is consecutive frames."""
+    """`known` are the model's classes. With `steadying`, each set is consecutive frames.
+
+    `each` maps over the frames: in parallel, if `predict` allows that.
+    """
     # A class that the model lacks still counts: it scores 0, and it blocks.
     classes = tuple(dict.fromkeys([*known, *(name for data in sets for name in data.classes)]))
     tally = Tally(classes, drivable(classes), in_sequence=steadying is not None)
+
+    def look(data: LabelledSet, sample: Sample) -> tuple[Prediction, Pixels]:
+        image, truth = data.load(sample, classes)
+        return predict(image), truth
+
     for data in sets:
         steadier = Steadier()
         tally.start_sequence()
-        for sample in track(data.samples, data.name):
-            image, truth = data.load(sample, classes)
-            prediction = steadier.steady(predict(image), steadying or 0)
+        for raw, truth in each(partial(look, data), track(data.samples, data.name)):
+            prediction = steadier.steady(raw, steadying or 0)
             tally.add(truth, prediction.labels((truth.shape[1], truth.shape[0])))
     return tally.scores()

@@ -8,7 +8,9 @@ from scipy.optimize import least_squares
 
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Floats
-from cali_nav.geometry.camera import CameraMount, Lens
+from cali_nav.geometry.camera import rays_through
+from cali_nav.geometry.lens import Lens
+from cali_nav.geometry.mount import CameraMount
 
 WORST_MISS = 0.015
 """As a share of the picture's width."""
@@ -45,7 +47,7 @@ def fit_mount(lens: Lens, guess: CameraMount, marks: Sequence[Mark]) -> MountFit
         )
     if not ((pixels >= 0) & (pixels < (lens.width, lens.height))).all():
         raise InputError(f"A mark lies outside the {lens.width}×{lens.height} picture.")
-    rays = lens.rays(pixels)
+    rays = rays_through(pixels, lens)
 
     def misses(values: Floats) -> Floats:
         height, tilt = values

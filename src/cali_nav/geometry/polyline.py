@@ -10,10 +10,21 @@ def arc_lengths(line: Floats) -> Floats:
     return np.concatenate([[0], np.cumsum(np.hypot(*np.diff(line, axis=0).T))])
 
 
+class Polyline:
+    """A line (N, 2) that is measured once, to be walked along many times."""
+
+    def __init__(self, points: Floats) -> None:
+        self.points, self.lengths = points, arc_lengths(points)
+        self._complex = points[:, 0] + 1j * points[:, 1]
+
+    def at(self, distances: Floats | float) -> Floats:
+        """The points at `distances` along it; its end for distances past that."""
+        found = np.interp(distances, self.lengths, self._complex)
+        return np.asarray(found)[..., None].view(np.float64)
+
+
 def points_along(line: Floats, distances: Floats) -> Floats:
-    """The points at `distances` along `line`; its end for distances past that."""
-    along = arc_lengths(line)
-    return np.stack([np.interp(distances, along, axis) for axis in line.T], axis=-1)
+    return Polyline(line).at(distances)
 
 
 def distance_to_segments(points: Floats, starts: Floats, ends: Floats) -> Floats:

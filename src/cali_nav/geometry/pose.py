@@ -43,6 +43,17 @@ class Pose:
     def to_local(self, points: Floats) -> Floats:
         return (points - self.position) @ self._rotation()
 
+    @property
+    def matrix(self) -> Floats:
+        """`to_world`, for homogeneous points."""
+        cos, sin = math.cos(self.yaw), math.sin(self.yaw)
+        return np.array([[cos, -sin, self.x], [sin, cos, self.y], [0, 0, 1]])
+
+    def relative_to(self, other: "Pose") -> "Pose":
+        cos, sin = math.cos(other.yaw), math.sin(other.yaw)
+        east, north = self.x - other.x, self.y - other.y
+        return Pose(east * cos + north * sin, north * cos - east * sin, wrap(self.yaw - other.yaw))
+
     def distance_to(self, point: Floats) -> float:
         return math.hypot(point[0] - self.x, point[1] - self.y)
 

@@ -12,7 +12,7 @@ from cali_nav.geometry.arrays import Pixels
 from cali_nav.learning.steps import Iteration
 from cali_nav.learning.training import Training
 from cali_nav.perception.classes import Colour
-from cali_nav.perception.segmenter import Prediction
+from cali_nav.perception.prediction import Prediction
 from cali_nav.reporting.overlay import with_labels
 
 CURVE_POINTS, PICTURE_TIMES, PICTURES = 200, 10, 4

@@ -25,6 +25,10 @@ def joined() -> Iterator[None]:
         distributed.destroy_process_group()
 
 
+def use_threads(count: int) -> None:
+    torch.set_num_threads(count)
+
+
 def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 

@@ -17,8 +17,8 @@ from cali_nav.geometry.arrays import Pixels
 from cali_nav.learning.networks.network import Network
 from cali_nav.learning.recipe import Architecture
 from cali_nav.perception.cost_image import drivable
+from cali_nav.perception.model import Model
 from cali_nav.perception.model_file import INPUT, METADATA_KEY, OUTPUT, ModelInfo
-from cali_nav.perception.segmenter import Model
 
 TOLERANCE = 1e-3
 """Largest difference between torch's logits and ONNX Runtime's, as a share of their range."""

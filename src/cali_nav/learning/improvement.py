@@ -19,8 +19,10 @@ from cali_nav.learning.pools import labelled_pool
 from cali_nav.learning.recipe import Recipe
 from cali_nav.perception.classes import colours_for
 from cali_nav.perception.cost_image import drivable
+from cali_nav.perception.model import Model
 from cali_nav.perception.model_file import ModelInfo
-from cali_nav.perception.segmenter import Model, Prediction, shrink
+from cali_nav.perception.prediction import Prediction
+from cali_nav.perception.resizing import shrink
 
 CAUTIONS = (0, 0.25, 0.5, 0.75, 1, 1.5, 2)
 """Logits that may be taken off the drivable classes, to keep it as careful as the old model."""

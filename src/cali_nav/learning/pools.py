@@ -15,7 +15,7 @@ from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Floats, Pixels
 from cali_nav.learning.augment import Pair
 from cali_nav.perception.classes import IGNORE
-from cali_nav.perception.segmenter import shrink
+from cali_nav.perception.resizing import shrink
 from cali_nav.progress import track
 
 CACHE_BYTES = 2_000_000_000

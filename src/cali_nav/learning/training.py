@@ -16,6 +16,7 @@ from cali_nav.learning.pools import Pool
 from cali_nav.learning.precision import precision, spare_slow_kernels
 from cali_nav.learning.recipe import Recipe
 from cali_nav.learning.steps import Iteration, Players
+from cali_nav.parallel import cores
 
 MAX_LOADERS = 12
 
@@ -68,12 +69,12 @@ class Training(nn.Module):
 
     def _loader(self) -> DataLoader[Batch]:
         on_gpu = self._device.type == "cuda"
-        cores = len(os.sched_getaffinity(0)) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+        ours = cores() // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
         return DataLoader(
             self._batches,
             batch_size=None,
             sampler=range(int(self.done), self.recipe.steps),
             # Without a GPU, loaders would only take cores from the network.
-            num_workers=min(max(cores - 1, 1), MAX_LOADERS) if on_gpu else 0,
+            num_workers=min(max(ours - 1, 1), MAX_LOADERS) if on_gpu else 0,
             pin_memory=on_gpu,
         )

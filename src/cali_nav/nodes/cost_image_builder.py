@@ -4,6 +4,7 @@ from diagnostic_msgs.msg import DiagnosticStatus
 from sensor_msgs.msg import Image
 
 from cali_nav.errors import InputError
+from cali_nav.geometry.camera import hidden_pixels
 from cali_nav.nodes import topics
 from cali_nav.nodes.class_table import ClassTable
 from cali_nav.nodes.image_pair import ImagePair
@@ -43,10 +44,8 @@ class CostImageBuilder(StackNode[CostSettings]):
         try:
             check_class_names(self._known_classes, self.settings)
             certainty = confidence and from_image(confidence, "mono8")
-            ids, hidden = (
-                from_image(labels, "mono8"),
-                self.robot.camera.hidden((labels.width, labels.height)),
-            )
+            ids = from_image(labels, "mono8")
+            hidden = hidden_pixels(self.robot.camera.mask, (labels.width, labels.height))
             costs = build_costs(ids, certainty, self._table.classes, self.settings, hidden)
         except InputError as error:
             self.set_fault(str(error))

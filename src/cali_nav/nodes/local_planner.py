@@ -1,7 +1,9 @@
 """The local_planner node."""
 
 import math
+import statistics
 import time
+from collections import deque
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,7 @@ from cali_nav.nodes.image_pair import ImagePair
 from cali_nav.nodes.odometry_feed import subscribe_to_odometry
 from cali_nav.nodes.stack_node import StackNode
 from cali_nav.perception.cost_image import Costs
+from cali_nav.planning.grid import CELL
 from cali_nav.planning.missions import TrailFollowing, Waypoints
 from cali_nav.planning.navigator import Frame, Navigator
 from cali_nav.planning.odometry import BODY_FRAME, LostError, Odometry
@@ -28,6 +31,7 @@ from cali_nav.planning.status import Plan, State, Status, stand
 
 MAP_PERIOD = 0.5
 CLOCK_STEP = 0.2
+RECENT = 2.0
 
 
 class LocalPlanner(StackNode[PlannerSettings]):
@@ -49,6 +53,8 @@ class LocalPlanner(StackNode[PlannerSettings]):
         self._arc, self._route = self.publisher(topics.LOCAL_PLAN), self.publisher(topics.ROUTE)
         self._map, self._disarm = self.publisher(topics.GROUND_MAP), self.publisher(topics.DISARM)
         self._frame_at, self._body_frame = -math.inf, BODY_FRAME
+        self._answers: deque[tuple[float, float]] = deque(maxlen=60)
+        """When each recent command was sent, and its frame's stamp."""
         self._disarm_reason: str | None = None
         self._last_change: Header | None = None
         self._picture_changed, self._guard_is_armed = True, False
@@ -132,8 +138,10 @@ class LocalPlanner(StackNode[PlannerSettings]):
             plan = stand(State.STOPPED, self._disarm_reason)
         header = Header(stamp=image.header.stamp, frame_id=self._body_frame)
         self._planned.publish(TwistStamped(header=header, twist=messages.to_twist(plan.command)))
+        self._answers.append((self.now(), seconds(image.header.stamp)))
         self._tell(plan.status)
         self._show_arc(plan, image.header)
+        self._navigator.think_ahead()
 
     def _keep_watch(self) -> None:
         """Says why nothing is planned when no frames come, and repeats a demand to disarm."""
@@ -145,9 +153,17 @@ class LocalPlanner(StackNode[PlannerSettings]):
 
     def _tell(self, status: Status) -> None:
         self._status.publish(messages.to_status(status))
+
+    def update_figures(self) -> None:
         self.figures = {"calibration": file} if (file := self.settings.calibration_file) else {}
         if self._navigator.odometry.latest:
             self.figures["clock offset (s)"] = f"{self._navigator.odometry.clock_offset:.2f}"
+        recent = [answer for answer in self._answers if 0 <= self.now() - answer[0] < RECENT]
+        if len(recent) > 1 and (span := recent[-1][0] - recent[0][0]) > 0:
+            offset = self._navigator.odometry.clock_offset
+            delay = statistics.median(sent - offset - stamp for sent, stamp in recent)
+            self.figures[topics.FRAME_RATE] = f"{(len(recent) - 1) / span:.1f}"
+            self.figures[topics.DELAY] = f"{1000 * delay:.0f}"
 
     def _show_arc(self, plan: Plan, frame: Header) -> None:
         latest = self._navigator.odometry.latest
@@ -165,7 +181,9 @@ class LocalPlanner(StackNode[PlannerSettings]):
         if latest := self._navigator.odometry.latest:
             header = Header(stamp=messages.to_stamp(latest.stamp), frame_id=latest.frame)
             if self._map.get_subscription_count():
-                self._map.publish(messages.to_grid(self._navigator.memory, header))
+                memory = self._navigator.memory
+                grid = messages.to_grid(memory.occupancy(), CELL, memory.grid.origin, header)
+                self._map.publish(grid)
             if self._route.get_subscription_count():
                 route = self._navigator.route
                 points = np.zeros((0, 2)) if route is None else route[::3]

@@ -2,25 +2,23 @@
 
 import argparse
 import importlib
+import os
 import sys
 from pathlib import Path
 
 from rclpy.utilities import remove_ros_args
 
-from cali_nav.configuration import NODES, load_configuration
+from cali_nav.configuration import NODES, SHORTCUTS, load_configuration
 from cali_nav.errors import InputError
 from cali_nav.nodes.command_guard import CommandGuard
+from cali_nav.nodes.executor import QuickExecutor
 from cali_nav.nodes.spinning import ros_executor
 from cali_nav.nodes.stack_node import StackNode
 from cali_nav.processes import stop_requests
 from cali_nav.robot import DEFAULT_ROBOT, load_robot
-from cali_nav.tuning import keep_freed_memory, use_one_opencv_thread
+from cali_nav.tuning import ONE_THREAD, give_way, keep_freed_memory, settle
 
-_SHORTCUTS = {
-    "model": ("segmenter", "model"),
-    "provider": ("segmenter", "provider"),
-    "samples": ("hard_sample_recorder", "store"),
-}
+_LARGE_PUBLISHERS = {"segmenter", "cost_image_builder"}
 
 
 def main() -> int:
@@ -28,7 +26,7 @@ def main() -> int:
     parser.add_argument("nodes", nargs="+", choices=NODES)
     parser.add_argument("--robot", default=DEFAULT_ROBOT)
     parser.add_argument("--params", type=Path)
-    for option, (node, name) in _SHORTCUTS.items():
+    for option, (node, name) in SHORTCUTS.items():
         parser.add_argument(f"--{option}", help=f"the parameter {name} of {node}")
     parser.add_argument("--unconfigured", action="store_true", help="wait for a lifecycle manager")
     parser.add_argument("--armed", action="store_true", help="the guard arms once the planner runs")
@@ -44,12 +42,14 @@ def main() -> int:
 def _run(arguments: argparse.Namespace) -> None:
     stop = stop_requests()
     keep_freed_memory()
-    use_one_opencv_thread()
-    robot, configuration = load_robot(arguments.robot), load_configuration(arguments.params)
-    for option, (owner, name) in _SHORTCUTS.items():
-        if value := getattr(arguments, option):
-            configuration = configuration.with_values(owner, {name: value})
-    with ros_executor() as executor:
+    os.environ.update({**ONE_THREAD, **os.environ})
+    if arguments.nodes == ["hard_sample_recorder"]:
+        give_way()
+    shortcuts = {name: getattr(arguments, name) for name in SHORTCUTS}
+    robot = load_robot(arguments.robot)
+    configuration = load_configuration(arguments.params).with_shortcuts(**shortcuts)
+    sends_images = bool(_LARGE_PUBLISHERS & {*arguments.nodes})
+    with ros_executor(kind=QuickExecutor, sends_images=sends_images) as executor:
         nodes = [
             _kind_of(name)(name, robot, getattr(configuration, name)) for name in arguments.nodes
         ]
@@ -63,6 +63,7 @@ def _run(arguments: argparse.Namespace) -> None:
                     node.trigger_configure()
                 if node.state == "inactive":
                     node.trigger_activate()
+            settle()
             while not stop.is_set():
                 executor.spin_once(timeout_sec=0.2)
         finally:

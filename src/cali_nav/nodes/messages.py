@@ -13,9 +13,8 @@ from std_msgs.msg import Header
 
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Floats
-from cali_nav.geometry.camera import Lens
+from cali_nav.geometry.lens import Lens
 from cali_nav.geometry.pose import Pose, Velocity, quaternion
-from cali_nav.planning.memory import CELL, GroundMemory
 from cali_nav.planning.odometry import Odometry
 from cali_nav.planning.status import State, Status
 
@@ -36,7 +35,8 @@ def to_image(pixels: Floats, header: Header) -> Image:
     encoding = _ENCODINGS[pixels.dtype.name, pixels.ndim]
     image = Image(header=header, height=height, width=width, encoding=encoding)
     # Any other kind of sequence would be checked byte by byte.
-    image.step, image.data = pixels[0].nbytes, array.array("B", pixels.tobytes())
+    image.step, image.data = pixels[0].nbytes, array.array("B")
+    image.data.frombytes(np.ascontiguousarray(pixels).data.cast("B"))
     return image
 
 
@@ -96,11 +96,11 @@ def positions_of(poses: Iterable[geometry.PoseStamped]) -> Floats:
     return np.array([(item.pose.position.x, item.pose.position.y) for item in poses]).reshape(-1, 2)
 
 
-def to_grid(memory: GroundMemory, header: Header) -> nav.OccupancyGrid:
-    cells = np.where(memory.blocked(), 100, np.where(memory.free(), 99 * memory.terrain, -1))
+def to_grid(cells: Floats, cell: float, origin: Floats, header: Header) -> nav.OccupancyGrid:
+    """`cells` are indexed [x, y], and `cell` is their side (m)."""
     grid = nav.OccupancyGrid(header=header)
-    grid.info.resolution, (grid.info.width, grid.info.height) = CELL, cells.shape
-    grid.info.origin = to_pose(Pose(*memory.origin))
+    grid.info.resolution, (grid.info.width, grid.info.height) = cell, cells.shape
+    grid.info.origin = to_pose(Pose(*origin))
     grid.data = array.array("b", cells.T.astype(np.int8).tobytes())
     return grid
 

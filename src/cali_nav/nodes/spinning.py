@@ -10,15 +10,20 @@ from rclpy.signals import SignalHandlerOptions
 
 from cali_nav.paths import PARAMS
 
+PROFILES = "FASTRTPS_DEFAULT_PROFILES_FILE"
+
 
 @contextmanager
 def ros_executor(
-    arguments: list[str] | None = None, domain: int | None = None
+    arguments: list[str] | None = None,
+    kind: type[SingleThreadedExecutor] = SingleThreadedExecutor,
+    sends_images: bool = True,
 ) -> Iterator[SingleThreadedExecutor]:
-    os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(PARAMS / "fastdds.xml"))
+    if sends_images:
+        os.environ.setdefault(PROFILES, str(PARAMS / "fastdds.xml"))
     # rclpy's own handler would end the context before a last zero could be sent.
-    rclpy.init(args=arguments, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
-    executor = SingleThreadedExecutor()
+    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    executor = kind()
     try:
         yield executor
     finally:

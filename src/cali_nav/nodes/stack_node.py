@@ -65,6 +65,9 @@ class StackNode(LifecycleNode, Generic[S]):
     def adopt(self, settings: S) -> None:
         """Takes changed settings into use, or raises InputError. `self.settings` are the old."""
 
+    def update_figures(self) -> None:
+        """Called before each report on /diagnostics."""
+
     @property
     def settings(self) -> S:
         return self._live.current
@@ -157,6 +160,8 @@ class StackNode(LifecycleNode, Generic[S]):
             self.adopt(settings)
 
     def _report(self) -> None:
+        if self.state == "active":
+            self.update_figures()
         healthy = self.fault is None and self.state == "active"
         status = DiagnosticStatus(
             level=DiagnosticStatus.OK if healthy else DiagnosticStatus.ERROR,

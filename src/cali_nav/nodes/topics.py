@@ -88,3 +88,6 @@ DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, "Each node's health.", QUEU
 CLOCK = Topic("/clock", Clock, "Simulated time.")
 
 ARM, CANCEL, FOLLOW_TRAIL, SAVE_SAMPLE = "arm", "cancel", "follow_trail", "save_sample"
+
+FRAME_RATE, DELAY = "frames a second", "delay (ms)"
+"""Keys in the planner's report on /diagnostics."""

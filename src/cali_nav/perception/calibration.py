@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from cali_nav.declarations import read_yaml, validate, write_yaml
 from cali_nav.errors import InputError
-from cali_nav.geometry.camera import Lens
+from cali_nav.geometry.lens import Lens
 
 _MODELS = ("", "plumb_bob", "rational_polynomial")
 

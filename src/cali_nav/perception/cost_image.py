@@ -3,6 +3,7 @@
 In a cost image 0 is free, exactly 1 is a blocking class, and NaN is unknown.
 """
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -12,9 +13,12 @@ import numpy as np
 from cali_nav.declarations import unknown_name
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Floats, Mask, Pixels
+from cali_nav.perception.resizing import shrink
 from cali_nav.perception.settings import DEFAULT_COSTS, CostSettings
 
 BLOCKED = 1.0
+FIELD_WIDTH = 128
+_SQUARE = np.ones((3, 3), np.uint8)
 MOST_NEARNESS = 0.95
 """Nearness stays below 1, so that it is never mistaken for an obstacle."""
 
@@ -58,13 +62,17 @@ def build_costs(
         terrain[hidden] = np.nan
     blocked = terrain == BLOCKED
     if settings.sedf == "paper":
-        return Costs(_nearness(_outline(blocked), settings), terrain)
+        return Costs(_nearness(blocked.view(np.uint8), settings), terrain)
     _remove_specks(terrain, blocked, settings)
     if confidence is not None:
         # Doubt can take ground away, but cannot take an obstacle away.
-        terrain[(confidence < 255 * settings.min_confidence) & ~blocked] = np.nan
-    nearness = _nearness(_outline(blocked), settings)
-    return Costs(np.maximum(terrain, nearness), terrain)
+        terrain[(confidence < math.ceil(255 * settings.min_confidence)) & ~blocked] = np.nan
+    # The field is smooth, and only ranks arcs, so a coarse one will do. The veto reads `terrain`.
+    coarse = blocked.view(np.uint8) * np.uint8(255)
+    while coarse.shape[1] > FIELD_WIDTH:
+        coarse = shrink(coarse, (coarse.shape[1] // 2, -(-coarse.shape[0] // 2)))
+    nearness = cv2.resize(_nearness(coarse, settings), blocked.shape[::-1])
+    return Costs(np.maximum(terrain, nearness, out=nearness), terrain)
 
 
 def _remove_specks(terrain: Floats, blocked: Mask, settings: CostSettings) -> None:
@@ -84,17 +92,13 @@ def _remove_specks(terrain: Floats, blocked: Mask, settings: CostSettings) -> No
             terrain[box], blocked[box] = terrain[around][~blocked[around]].max(), False
 
 
-def _outline(blocked: Mask) -> Mask:
-    inside = cv2.erode(blocked.view(np.uint8), np.ones((3, 3), np.uint8))
-    return blocked & (inside == 0)
-
-
-def _nearness(edges: Mask, settings: CostSettings) -> Floats:
+def _nearness(blocked: Pixels, settings: CostSettings) -> Floats:
     """Highest on the near edges (22), and zero from α times the largest distance on (23, 24)."""
-    edges[: round(settings.near_row * len(edges))] = False
-    if settings.alpha == 0 or not edges.any():
-        return np.zeros(edges.shape, np.float32)
-    distance = cv2.distanceTransform((~edges).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+    off_edges = (blocked == 0) | (cv2.erode(blocked, _SQUARE) > 0)
+    off_edges[: round(settings.near_row * len(blocked))] = True
+    if settings.alpha == 0 or off_edges.all():
+        return np.zeros(blocked.shape, np.float32)
+    distance = cv2.distanceTransform(off_edges.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
     reach = settings.alpha * max(float(distance.max()), 1)
     # The paper's (25) is the distance itself, which would draw the robot towards obstacles.
-    return MOST_NEARNESS * np.maximum(1 - distance / reach, 0)
+    return np.maximum(MOST_NEARNESS - MOST_NEARNESS / reach * distance, 0)

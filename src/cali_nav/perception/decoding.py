@@ -9,7 +9,7 @@ from rosbags.image.image import ImageError, convert_color, image_to_cvimage, to_
 
 from cali_nav.datasets.pictures import MAX_PIXELS, InMemory, read_rgb
 from cali_nav.errors import InputError
-from cali_nav.geometry.arrays import Pixels
+from cali_nav.geometry.arrays import Pixels, Size
 
 LOSS_REMEDY = (
     "Large best-effort frames overrun DDS's buffers. Have the driver publish compressed or "
@@ -18,9 +18,11 @@ LOSS_REMEDY = (
 _PLANAR = ("nv12", "nv21")
 
 
-def decode(message: Any) -> Pixels:
-    """An Image or a CompressedImage."""
-    return decode_raw(message) if hasattr(message, "encoding") else decode_compressed(message)
+def decode(message: Any, enough: Size | None = None) -> Pixels:
+    """An Image or a CompressedImage. It may come out smaller, down to `enough`."""
+    if hasattr(message, "encoding"):
+        return decode_raw(message)
+    return decode_compressed(message, enough)
 
 
 def decode_raw(image: Any) -> Pixels:
@@ -53,8 +55,8 @@ def decode_raw(image: Any) -> Pixels:
         raise InputError(f"A {encoding} frame cannot be decoded: {error}") from None
 
 
-def decode_compressed(image: Any) -> Pixels:
+def decode_compressed(image: Any, enough: Size | None = None) -> Pixels:
     """The file inside says how it is coded, which is more than `format` reliably does."""
     if "mono" in image.format or "bayer" in image.format or "Depth" in image.format:
         raise InputError(f"The frames are '{image.format}'. Use a colour topic.")
-    return read_rgb(InMemory(image.data, "A compressed frame"), allow_grey=False)
+    return read_rgb(InMemory(image.data, "A compressed frame"), allow_grey=False, enough=enough)

@@ -5,7 +5,7 @@ import numpy as np
 
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Pixels
-from cali_nav.perception.segmenter import shrink
+from cali_nav.perception.resizing import shrink
 
 THUMBNAIL = (80, 60)
 LEAST_CONTRAST = 12

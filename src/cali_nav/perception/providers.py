@@ -1,5 +1,7 @@
 """Opens a model on the hardware that was asked for, or not at all."""
 
+from pathlib import Path
+
 import onnxruntime
 
 from cali_nav.errors import InputError
@@ -22,12 +24,12 @@ def require(provider: Provider) -> None:
 
 
 def open_session(
-    content: bytes, digest: str, provider: Provider, threads: int
+    model: Path, digest: str, provider: Provider, threads: int
 ) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
-    # A spinning thread would take the core that the next stage needs.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Threads stay awake between layers, but not after a call: the next stage needs the core.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     chain: list[str | tuple[str, dict[str, object]]] = [_NAMES["cpu"]]
     if provider != "cpu":
         onnxruntime.preload_dlls()
@@ -37,7 +39,7 @@ def open_session(
         (engines := cache_folder() / "tensorrt" / digest).mkdir(parents=True, exist_ok=True)
         cached = {"trt_engine_cache_enable": True, "trt_engine_cache_path": str(engines)}
         chain.insert(0, (_NAMES["tensorrt"], {"trt_fp16_enable": True, **cached}))
-    session = onnxruntime.InferenceSession(content, options, chain)
+    session = onnxruntime.InferenceSession(model, options, chain)
     # ONNX Runtime would otherwise go on with the CPU, and only print a warning.
     session.disable_fallback()
     if session.get_providers()[0] != _NAMES[provider]:

@@ -1,6 +1,6 @@
 """Keeps labels from flickering between frames."""
 
-from cali_nav.perception.segmenter import Prediction
+from cali_nav.perception.prediction import Prediction
 
 
 class Steadier:

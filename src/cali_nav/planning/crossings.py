@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from cali_nav.geometry.arrays import Floats
-from cali_nav.geometry.polyline import distance_to_line, points_along
+from cali_nav.geometry.arrays import Floats, Mask
+from cali_nav.geometry.polyline import Polyline, distance_to_line
 from cali_nav.geometry.pose import Pose
 from cali_nav.planning.ground_scan import GroundScan
 from cali_nav.planning.memory import GroundMemory
@@ -27,8 +27,7 @@ class Crossings:
     def watch(self, scan: GroundScan, memory: GroundMemory, time: float) -> None:
         """To be called before `scan` goes into `memory`."""
         rays = (scan.hits < NEAR) & scan.tall & ~scan.blocked_at_foot
-        points = scan.points(rays, scan.hits[rays, None] + DEPTHS)
-        fresh = points[memory.just_seen_free(points).all(axis=1), 0]
+        fresh = _fresh_edges(scan, rays, memory) if np.count_nonzero(rays) else ()
         if len(fresh) < LEAST_RAYS:
             self._frames = 0
             return
@@ -44,12 +43,17 @@ class Crossings:
                 self._first_at, self._waiting = time, True
 
     def hold(
-        self, route: Floats | None, memory: GroundMemory, pose: Pose, room: float, time: float
+        self, route: Polyline | None, memory: GroundMemory, pose: Pose, room: float, time: float
     ) -> bool:
         """Whether to stand. `room` is the gap from obstacles that `route` needs."""
         if self._waiting and time > self._moved_at + SETTLING_TIME:
-            soon = None if route is None else points_along(route, np.linspace(0, NEAR + 0.5, 12))
+            soon = None if route is None else route.at(np.linspace(0, NEAR + 0.5, 12))
             obstacles = memory.obstacles_near(pose, NEAR + 0.5)
             self._waiting = soon is None or bool((distance_to_line(obstacles, soon) < room).any())
         self._waiting &= time < self._first_at + LONGEST_WAIT
         return self._waiting
+
+
+def _fresh_edges(scan: GroundScan, rays: Mask, memory: GroundMemory) -> Floats:
+    points = scan.points(rays, scan.hits[rays, None] + DEPTHS)
+    return points[memory.just_seen_free(points).all(axis=1), 0]

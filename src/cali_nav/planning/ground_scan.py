@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from cali_nav.geometry.arrays import Floats, Mask
-from cali_nav.geometry.camera import Camera
+from cali_nav.geometry.camera import Camera, homogeneous
 from cali_nav.geometry.pose import Pose
 from cali_nav.perception.cost_image import BLOCKED, Costs
 from cali_nav.planning.odometry import Odometry
@@ -25,6 +26,8 @@ class GroundScan:
     origin: Pose
     """The ground under the lens, in the odometry frame."""
     bearings: Floats
+    directions: Floats
+    """Each bearing as a unit vector in the odometry frame."""
     ground: Floats
     """Terrain cost by (bearing, range) where the ground is free. Elsewhere it is UNSURE where the
     model was, NEAR_AN_EDGE round a hit, and NaN where nothing could be seen."""
@@ -41,17 +44,27 @@ class GroundScan:
 
     @property
     def shows_nothing(self) -> bool:
-        return not (np.isfinite(self.hits).any() or (self.ground >= 0).any())
+        return not (self._shows_ground or np.isfinite(self.hits).any())
 
     @property
     def faces_a_wall(self) -> bool:
-        return bool(self.blocked_at_foot.any() and not (self.ground >= 0).any())
+        return not self._shows_ground and bool(self.blocked_at_foot.any())
+
+    @cached_property
+    def _shows_ground(self) -> bool:
+        return bool(np.count_nonzero(self.ground >= 0))
 
     def points(self, rays: Mask, ranges: Floats) -> Floats:
         """Positions in the odometry frame, for `ranges` of shape (rays,) or (rays, N)."""
-        headings = self.bearings[rays].reshape(-1, *[1] * (ranges.ndim - 1)) + self.origin.yaw
-        offsets = np.stack([ranges * np.cos(headings), ranges * np.sin(headings)], axis=-1)
-        return offsets + self.origin.position
+        directions = self.directions[rays] if ranges.ndim == 1 else self.directions[rays, None]
+        return ranges[..., None] * directions + self.origin.position
+
+    def outline(self) -> tuple[list[float], list[float]]:
+        """The xs and ys of a polygon that holds the whole scan."""
+        origin, step = self.origin, float(self.bearings[-1]) / 2
+        reach, yaws = self.sight / math.cos(step / 2), [origin.yaw + i * step for i in range(-2, 3)]
+        xs = [origin.x, *(origin.x + reach * math.cos(yaw) for yaw in yaws)]
+        return xs, [origin.y, *(origin.y + reach * math.sin(yaw) for yaw in yaws)]
 
 
 class GroundScanner:
@@ -62,38 +75,40 @@ class GroundScanner:
         steps = int(camera.half_view / BEARING_STEP)
         self._bearings = BEARING_STEP * np.arange(-steps, steps + 1, dtype=np.float32)
         self._ranges = np.arange(0, sight, RANGE_STEP, dtype=np.float32)
-        self._ahead = np.cos(self._bearings)[:, None] * self._ranges + np.float32(mount.ahead)
-        self._left = np.sin(self._bearings)[:, None] * self._ranges
+        self._directions = np.column_stack([np.cos(self._bearings), np.sin(self._bearings)])
+        ahead, left = self._directions.T[..., None] * self._ranges
+        self._points = homogeneous(ahead + np.float32(mount.ahead), left)
 
     def scan(self, costs: Costs, at_capture: Odometry) -> GroundScan:
-        columns, rows = self.camera.to_pixels(
-            self._ahead, self._left, at_capture.roll, at_capture.pitch
-        )
+        columns, rows = self.camera.project(self._points, at_capture.roll, at_capture.pitch)
         terrain, hidden = costs.terrain, self.camera.hidden
         if hidden is not None:
             terrain = np.where(hidden, np.float32(_OUT_OF_VIEW), terrain)
         ground = cv2.remap(terrain, columns, rows, cv2.INTER_NEAREST, borderValue=_OUT_OF_VIEW)
         blocked, seen = ground >= BLOCKED, ground >= 0
-        first_blocked, any_blocked = blocked.argmax(axis=1), blocked.any(axis=1)
-        edges = np.where(any_blocked, self._ranges[first_blocked] - RANGE_STEP / 2, np.inf)
-        at_foot = any_blocked & (first_blocked <= seen.argmax(axis=1))
-        tall = any_blocked & (blocked.sum(axis=1) + first_blocked >= len(self._ranges) - 2)
+        first = blocked.argmax(axis=1)
+        counts = cv2.reduce(blocked.view(np.uint8), 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[:, 0]
+        any_blocked = counts > 0
+        edges = np.where(any_blocked, self._ranges[first] - RANGE_STEP / 2, np.inf)
+        at_foot = any_blocked & (first <= seen.argmax(axis=1))
+        tall = any_blocked & (counts + first >= len(self._ranges) - 2)
         # A ray that grazes a trunk meets its outline far behind it. Its neighbours know better.
-        hits = _least_nearby(edges.astype(np.float32))
-        nearest = np.minimum(hits, self._ranges[-1])
-        doubt = self._settings.tilt_error * nearest**2 / self.camera.mount.height
-        unsure, beyond = np.isnan(ground), self._ranges >= (nearest - doubt)[:, None]
-        ground[unsure] = UNSURE
-        ground[beyond | (ground == _OUT_OF_VIEW)] = np.nan
-        ground[seen & (np.abs(self._ranges - hits[:, None]) < 3 * doubt[:, None]) & beyond] = (
-            NEAR_AN_EDGE
-        )
+        hits = _with_neighbours(np.minimum, edges)
+        self._mark_what_is_not_ground(ground, seen, hits[:, None])
         origin = at_capture.pose.moved_by(self.camera.mount.ahead)
-        return GroundScan(
-            origin, self._bearings, ground, hits, _least_nearby(1.0 - at_foot) == 0, tall
-        )
+        directions = Pose(yaw=origin.yaw).to_world(self._directions)
+        at_foot = _with_neighbours(np.maximum, at_foot)
+        return GroundScan(origin, self._bearings, directions, ground, hits, at_foot, tall)
+
+    def _mark_what_is_not_ground(self, ground: Floats, seen: Mask, hits: Floats) -> None:
+        nearest = np.minimum(hits, self._ranges[-1])
+        doubt = self._settings.tilt_error / self.camera.mount.height * nearest**2
+        beyond = self._ranges >= nearest - doubt
+        cv2.patchNaNs(ground, UNSURE)
+        ground[beyond | (ground == _OUT_OF_VIEW)] = np.nan
+        ground[seen & beyond & (np.abs(self._ranges - hits) < 3 * doubt)] = NEAR_AN_EDGE
 
 
-def _least_nearby(values: Floats) -> Floats:
+def _with_neighbours(combine: np.ufunc, values: Floats) -> Floats:
     padded = np.concatenate([values[:1], values, values[-1:]])
-    return np.minimum(np.minimum(padded[:-2], padded[2:]), values)
+    return combine(combine(padded[:-2], padded[2:]), values)

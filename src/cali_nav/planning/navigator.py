@@ -8,7 +8,8 @@ import numpy as np
 
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Floats
-from cali_nav.geometry.camera import Camera, Lens
+from cali_nav.geometry.camera import Camera
+from cali_nav.geometry.lens import Lens
 from cali_nav.geometry.pose import STOP
 from cali_nav.perception.calibration import lens_of_message, load_calibration
 from cali_nav.perception.cost_image import Costs
@@ -47,6 +48,7 @@ class Navigator:
         self._lens_fault = (
             "nothing has arrived on camera/camera_info. Set calibration_file if nothing will."
         )
+        self._scanned: tuple[Lens, int, int] | None = None
         self._armed = self._vouched = False
         self._settings = settings
         self._forget(Status(State.IDLE, "there is no goal"))
@@ -101,7 +103,8 @@ class Navigator:
 
     @property
     def route(self) -> Floats | None:
-        return None if self._ended else self._pilot.route
+        route = None if self._ended else self._pilot.route
+        return route.points if route else None
 
     def add_odometry(self, sample: Odometry, now: float) -> None:
         """Raises LostError, upon which the robot must be disarmed."""
@@ -124,6 +127,10 @@ class Navigator:
             self._ended = plan.status
         self._command = plan.command if self._armed else STOP
         return plan
+
+    def think_ahead(self) -> None:
+        """Work that the last command did not need. Call it once that has been sent."""
+        self._pilot.renew_route()
 
     def robot_time(self, now: float) -> float:
         """The robot's clock, which only fresh odometry can tell."""
@@ -207,9 +214,10 @@ class Navigator:
         if (lens := self._lens_from_file or self._lens) is None:
             raise InputError(self._lens_fault)
         height, width = costs.image.shape
-        lens = lens.resized(width, height)
-        if self._scanner is None or self._scanner.camera.lens != lens:
-            self._scanner = GroundScanner(Camera(lens, self.robot.camera), self._settings)
+        if self._scanner is None or self._scanned != (lens, width, height):
+            camera = Camera(lens.resized(width, height), self.robot.camera)
+            self._scanner = GroundScanner(camera, self._settings)
+            self._scanned = lens, width, height
         return self._scanner
 
     def _forget(self, why: Status) -> None:

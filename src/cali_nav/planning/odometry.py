@@ -4,6 +4,7 @@ import math
 from bisect import bisect
 from collections import deque
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from cali_nav.geometry.pose import Pose, Velocity, wrap
 from cali_nav.planning.settings import GUARD_TIMEOUT
@@ -77,17 +78,19 @@ class OdometryLog:
 
     def at(self, stamp: float) -> Odometry:
         """The state at `stamp`, with roll and pitch relative to the ground."""
-        index = max(bisect(self._samples, stamp, key=lambda sample: sample.stamp) - 1, 0)
+        index = max(bisect(self._samples, stamp, key=attrgetter("stamp")) - 1, 0)
         before = self._samples[index]
         after = self._samples[min(index + 1, len(self._samples) - 1)]
         elapsed = stamp - before.stamp
         share = max(elapsed, 0) / (after.stamp - before.stamp) if after is not before else 0
-        return replace(
-            before,
-            stamp=stamp,
-            pose=before.pose.moved(before.velocity, elapsed),
-            roll=before.roll + share * (after.roll - before.roll),
-            pitch=before.pitch + share * (after.pitch - before.pitch),
+        return Odometry(
+            stamp,
+            before.pose.moved(before.velocity, elapsed),
+            before.velocity,
+            before.roll + share * (after.roll - before.roll),
+            before.pitch + share * (after.pitch - before.pitch),
+            before.frame,
+            before.body_frame,
         )
 
     def _fault(self, sample: Odometry, last: Odometry | None, now: float) -> str | None:

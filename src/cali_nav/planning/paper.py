@@ -3,6 +3,7 @@
 import numpy as np
 
 from cali_nav.geometry.arrays import Floats
+from cali_nav.geometry.camera import homogeneous
 from cali_nav.geometry.pose import Pose, Velocity
 from cali_nav.planning.primitives import Primitives
 from cali_nav.planning.ranking import View, target_costs
@@ -23,10 +24,9 @@ def plan_as_in_paper(
     speed = limits.cruise_speed * settings.speed_share
     poses = primitives.poses(np.full(len(primitives.curvatures), np.inf, np.float32))
     target = np.array([*pose.to_local(goal), pose.bearing_of(goal)])
-    costs = settings.collision_weight * view.collision_costs(poses, pose, outside=0).sum(axis=1)
-    costs += settings.target_weight * target_costs(poses, target, settings.heading_weight).sum(
-        axis=1
-    )
+    collision = view.collision_costs(homogeneous(poses[..., 0], poses[..., 1]), pose, outside=0)
+    straying, _ = target_costs(poses, target, settings.heading_weight)
+    costs = (settings.collision_weight * collision + settings.target_weight * straying).sum(axis=1)
     costs[np.abs(primitives.curvatures) * speed > limits.cruise_turn_rate] = np.inf
     best = costs.argmin()
     command = Velocity(speed, speed * float(primitives.curvatures[best]))

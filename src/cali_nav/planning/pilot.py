@@ -2,11 +2,12 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 
 from cali_nav.geometry.arrays import Floats
-from cali_nav.geometry.polyline import points_along
+from cali_nav.geometry.polyline import Polyline
 from cali_nav.planning.crossings import Crossings
 from cali_nav.planning.memory import GroundMemory
 from cali_nav.planning.progress import Progress
@@ -17,14 +18,17 @@ from cali_nav.planning.steering import Situation, Steering
 
 ROUTE_PERIOD = 0.49
 GLANCE_SPACING = 0.4
+_SOON = np.linspace(0, 3, 24)
+"""Places along the route, in blind distances."""
 
 
 class Pilot:
     def __init__(self, memory: GroundMemory, track: Track) -> None:
         self._memory, self._track = memory, track
         self._steering, self._progress = Steering(), Progress()
-        self.route: Floats | None = None
+        self.route: Polyline | None = None
         self._routed_at = self._steered_at = -math.inf
+        self._search: Callable[[], Polyline | None] | None = None
         self._glanced_from = np.full(2, np.inf)
         self.crossings = Crossings()
         self._snags: deque[Floats] = deque(maxlen=12)
@@ -46,8 +50,7 @@ class Pilot:
             if plan.status.state == State.RECOVERING:
                 self._progress.restart(now.time)
             return plan
-        if now.time >= self._routed_at + ROUTE_PERIOD:
-            self._find_route(now, goal, tolerance)
+        self._keep_route_fresh(now, goal, tolerance)
         if in_control and (plan := self._glance(now)):
             return plan
         plan = None if self.route is None else self._steering.follow(self.route, now)
@@ -64,20 +67,33 @@ class Pilot:
             return stand(State.WAITING, cause)
         return self._recover(now, cause)
 
-    def _find_route(self, now: Situation, goal: Floats, tolerance: float) -> None:
+    def renew_route(self) -> None:
+        """Does the search that `steer` put off, if it did."""
+        if self._search:
+            self.route, self._search = self._search(), None
+
+    def _keep_route_fresh(self, now: Situation, goal: Floats, tolerance: float) -> None:
+        """A search takes several frames' worth of planning, so a command waits for it only
+        where there is no recent route to follow. The veto does not rest on the route."""
+        self.renew_route()
+        age = now.time - self._routed_at
+        if age < ROUTE_PERIOD:
+            return
         footprint, camera = now.veto.robot.footprint, now.view.camera
-        self.route = find_route(
+        self._search = lambda: find_route(
             self._memory, footprint, now.pose, goal, tolerance, camera, self.route, self._snags
         )
         self._routed_at = now.time
+        if age > 2 * ROUTE_PERIOD:
+            self.renew_route()
 
     def _glance(self, now: Situation) -> Plan | None:
         """Faces unseen ground that the route soon crosses. Left to drive on, the robot would bring
         that ground into its blind zone, and circle it without ever seeing it."""
         if self.route is None or now.pose.distance_to(self._glanced_from) < GLANCE_SPACING:
             return None
-        soon = points_along(self.route, np.linspace(0, 3 * now.view.camera.blind_distance, 24))
-        unseen = soon[~self._memory.was_free()[self._memory.cells_of(soon)]]
+        soon = self.route.at(now.view.camera.blind_distance * _SOON)
+        unseen = soon[~self._memory.was_free(self._memory.grid.cells_of(soon))]
         bearing = now.pose.bearing_of(unseen[0]) if len(unseen) else 0.0
         if not now.view.camera.half_view < abs(bearing) < 2 or not now.veto.has_room_to_turn(
             bearing
@@ -95,9 +111,7 @@ class Pilot:
         self._progress.count_attempt()
         self._progress.restart(now.time)
         if self.route is not None:
-            self._snags.append(
-                points_along(self.route, np.array(now.veto.robot.footprint.length + 0.1))
-            )
+            self._snags.append(self.route.at(now.veto.robot.footprint.length + 0.1))
         self._manoeuvre = recover(now, self._track, attempt)
         if plan := next(self._manoeuvre, None):
             return plan
@@ -113,5 +127,5 @@ class Pilot:
         return None
 
     def _end_manoeuvre(self) -> None:
-        self._manoeuvre = self._held_since = self.route = None
+        self._manoeuvre = self._held_since = self.route = self._search = None
         self._steering, self._routed_at = Steering(), -math.inf

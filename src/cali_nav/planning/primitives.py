@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from cali_nav.geometry.arrays import Floats
+from cali_nav.geometry.camera import homogeneous
 from cali_nav.geometry.footprint import Footprint
 from cali_nav.planning.veto import too_close
 
@@ -19,8 +20,12 @@ TABLE_STEP = 0.025
 def arc_poses(curvatures: Floats, distances: Floats) -> Floats:
     """Poses (..., 3) after `distances` along arcs that leave the origin heading along x."""
     turns = curvatures * distances
-    chords = distances * np.sinc(turns / (2 * np.pi))
-    return np.stack([chords * np.cos(turns / 2), chords * np.sin(turns / 2), turns], axis=-1)
+    halves = turns / 2 + 1e-12
+    sines = np.sin(halves)
+    chords = distances * sines / halves
+    # Each coordinate lies whole in memory, which is how they are used.
+    poses = np.array([chords * np.cos(halves), chords * sines, turns])
+    return poses.transpose(*range(1, poses.ndim), 0)
 
 
 class Primitives:
@@ -32,6 +37,9 @@ class Primitives:
         self.lengths = np.minimum(horizon, WIDEST_TURN / np.maximum(np.abs(self.curvatures), 1e-6))
         self.stations = np.linspace(0, horizon, POSES + 1, dtype=np.float32)[1:]
         self.reach = horizon + footprint.turning_radius + margin
+        whole = self.poses(self.lengths)
+        self.points = homogeneous(whole[..., 0], whole[..., 1])
+        """Along each whole arc, as a camera takes them."""
         self._half = int(self.reach / TABLE_CELL) + 1
 
     def poses(self, lengths: Floats) -> Floats:
@@ -40,9 +48,10 @@ class Primitives:
 
     def free_lengths(self, frontier: Floats) -> Floats:
         """How far (m) each arc runs before the body comes too close to a point (N, 2)."""
-        cells = np.rint(frontier / TABLE_CELL).astype(int)
-        cells = cells[(np.abs(cells) <= self._half).all(axis=1)] + self._half
-        steps = self.contact_table[cells[:, 0], cells[:, 1]].min(axis=0, initial=255)
+        xs, ys = np.rint(frontier.T / TABLE_CELL).astype(int)
+        side, inside = 2 * self._half + 1, np.maximum(abs(xs), abs(ys)) <= self._half
+        rows = (xs * side + ys)[inside] + side * side // 2
+        steps = self.contact_table.reshape(side * side, -1).take(rows, 0).min(0, initial=255)
         return np.minimum(steps * np.float32(TABLE_STEP), self.lengths)
 
     @cached_property

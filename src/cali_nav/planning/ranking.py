@@ -1,5 +1,6 @@
 """The costs by which primitives are ranked: Chen et al., equations 21, 25 and 27."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -21,17 +22,15 @@ class View:
     camera: Camera
     at_capture: Odometry
 
-    def collision_costs(self, poses: Floats, body: Pose, outside: float | None = None) -> Floats:
-        """The cost image under poses (arcs, N, 3) that are relative to `body` (25).
+    def collision_costs(self, points: Floats, body: Pose, outside: float | None = None) -> Floats:
+        """The cost image under homogeneous points (3, arcs, N) that are relative to `body` (25).
 
-        A pose outside the picture takes the nearest pixel, so that steering out of view earns
+        A point outside the picture takes the nearest pixel, so that steering out of view earns
         nothing, unless `outside` gives it a cost.
         """
-        seen = self.at_capture.pose.to_local(body.to_world(poses[..., :2])).astype(np.float32)
-        pixels = self.camera.to_pixels(
-            seen[..., 0], seen[..., 1], self.at_capture.roll, self.at_capture.pitch
-        )
-        columns, rows = (axis.clip(-2, 30000) for axis in pixels)
+        then = self.at_capture
+        pixels = self.camera.project(points, then.roll, then.pitch, body.relative_to(then.pose))
+        columns, rows = (np.minimum(np.maximum(axis, -2), 30000) for axis in pixels)
         border = cv2.BORDER_REPLICATE if outside is None else cv2.BORDER_CONSTANT
         costs = cv2.remap(
             self.costs,
@@ -41,11 +40,11 @@ class View:
             borderMode=border,
             borderValue=outside or 0,
         )
-        return np.where(np.isnan(costs), UNKNOWN_COST, costs)
+        return cv2.patchNaNs(costs, UNKNOWN_COST)
 
 
-def target_costs(poses: Floats, targets: Floats, heading_weight: float) -> Floats:
-    """Distance between poses and targets, in position and heading together (27)."""
-    x, y, yaw = np.moveaxis(poses - targets, -1, 0)
-    turn = (yaw + np.pi) % (2 * np.pi) - np.pi
-    return np.sqrt(x * x + y * y + heading_weight * turn * turn)
+def target_costs(poses: Floats, targets: Floats, heading_weight: float) -> tuple[Floats, Floats]:
+    """Distance between poses and targets: with their headings (27), and by position alone."""
+    x, y, yaw = (poses[..., part] - targets[..., part] for part in range(3))
+    turn, apart = yaw - math.tau * np.rint(yaw / math.tau), x * x + y * y
+    return np.sqrt(apart + heading_weight * turn * turn), np.sqrt(apart)

@@ -16,7 +16,7 @@ from cali_nav.planning.steering import Situation
 TRACK_SPACING = 0.05
 TRACK_POINTS = 60
 SPARE_ROOM = 0.04
-ARC_STRIDE = 5
+ARC_STRIDE = 10
 STEP_TIME = 10.0
 """The longest (s) that one step of a recovery may take."""
 

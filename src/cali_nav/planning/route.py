@@ -9,8 +9,10 @@ from cali_nav.geometry.arrays import Floats, Mask
 from cali_nav.geometry.camera import Camera
 from cali_nav.geometry.footprint import Footprint
 from cali_nav.geometry.grid_search import cheapest_path
+from cali_nav.geometry.polyline import Polyline
 from cali_nav.geometry.pose import Pose
-from cali_nav.planning.memory import CELL, CELLS, GroundMemory
+from cali_nav.planning.grid import CELL, CELLS
+from cali_nav.planning.memory import GroundMemory
 
 STRIDE = 2
 """Memory cells to one cell of the search."""
@@ -36,9 +38,9 @@ def find_route(
     goal: Floats,
     tolerance: float,
     camera: Camera,
-    last_route: Floats | None,
+    last_route: Polyline | None,
     snags: Sequence[Floats],
-) -> Floats | None:
+) -> Polyline | None:
     """Points from the robot to the goal, or to the memory's edge on the way to it.
 
     `snags` are places where an earlier route seemed open, but the robot could not follow it.
@@ -54,7 +56,7 @@ def find_route(
     # An obstacle is likely to go on behind the edge that was seen.
     bodies = (cv2.dilate(blocked.view(np.uint8), _OBSTACLE_DEPTH) > 0) & ~free
     gaps, seeming_gaps = (_gaps(cells) - footprint.width / 2 for cells in (walls, walls | bodies))
-    start = tuple(int(index) // STRIDE for index in memory.cells_of(pose.position))
+    start = tuple(int(index) // STRIDE for index in memory.grid.cells_of(pose.position))
     # The robot may always leave the place where it stands, however tight.
     leaving = _distances(memory, pose.position, STRIDE) < footprint.turning_radius + step
     passable = gaps >= np.where(leaving, min(settings.margin, gaps[start] - 0.01), settings.margin)
@@ -69,7 +71,7 @@ def find_route(
     behind = _distances(memory, pose.moved_by(-0.3).position, STRIDE) < 0.3
     costs[behind] += step * TURNING_COST
     if last_route is not None:
-        xs, ys = memory.cells_of(last_route)
+        xs, ys = memory.grid.cells_of(last_route.points)
         near = np.zeros((SIZE, SIZE), np.uint8)
         near[xs // STRIDE, ys // STRIDE] = 1
         costs[cv2.dilate(near, np.ones((5, 5), np.uint8)) > 0] *= LOYALTY
@@ -83,15 +85,14 @@ def find_route(
     cells = cheapest_path(np.where(passable, costs, np.inf), (start[0], start[1]), remaining)
     if cells is None:
         return None
-    route = np.vstack([pose.position, memory.origin + (cells[1:] + 0.5) * step])
-    return _smoothed(
-        np.vstack([route, goal]) if np.hypot(*(route[-1] - goal)) < 2 * step else route
-    )
+    route = np.vstack([pose.position, memory.grid.origin + (cells[1:] + 0.5) * step])
+    arrives = np.hypot(*(route[-1] - goal)) < 2 * step
+    return Polyline(_smoothed(np.vstack([route, goal]) if arrives else route))
 
 
 def _distances(memory: GroundMemory, point: Floats, stride: int) -> Floats:
     centres = (np.arange(CELLS // stride) + 0.5) * CELL * stride
-    east, north = ((centres + offset).astype(np.float32) for offset in memory.origin - point)
+    east, north = ((centres + offset).astype(np.float32) for offset in memory.grid.origin - point)
     return np.sqrt((east * east)[:, None] + north * north)
 
 

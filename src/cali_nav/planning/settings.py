@@ -32,7 +32,7 @@ class PlannerSettings(Declared):
         5.0, 0, 100, "", "Extra metres that a metre at class cost 1 is worth."
     )
     speed_share: float = number(1.0, 0.05, 1, "", "Share of the robot's cruise speed to drive at.")
-    primitives: int = number(101, 5, 4001, "", "Number of arcs to choose from.")
+    primitives: int = number(201, 5, 4001, "", "Number of arcs to choose from.")
     horizon: float = number(1.1, 0.5, 3, "m", "Length of the arcs.")
     margin: float = number(0.1, 0.04, 1, "m", "Gap kept to any cell that is not known to be free.")
     comfort: float = number(0.3, 0.01, 2, "m", "Further gap that the route keeps where it can.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cali_nav.geometry.arrays import Floats
-from cali_nav.geometry.polyline import arc_lengths, points_along
+from cali_nav.geometry.polyline import Polyline
 from cali_nav.geometry.pose import Pose, Velocity
 from cali_nav.planning.limits import within
 from cali_nav.planning.primitives import POSES, Primitives
@@ -18,7 +18,9 @@ from cali_nav.planning.veto import Veto, safe_speed
 LOOK_AHEAD = 0.45
 START_TURNING, STOP_TURNING = 0.8, 0.2
 SHORTEST_ARC = 0.05
-ARCS_TRIED = 6
+ARCS_TRIED, DISTINCT_ARCS = 6, 33
+_EVEN_WEIGHTS = np.full(POSES, 1 / POSES, np.float32)
+_BEHIND_HERE_AHEAD = np.array([[-0.1], [0], [0.1]])
 _POSE_WEIGHTS = np.linspace(1.5, 0.5, POSES, dtype=np.float32) / POSES
 """Near poses weigh more: the far ones will be planned again before the robot gets there."""
 
@@ -46,11 +48,10 @@ class Steering:
         """The direction of the turn on the spot that is under way. It is held to the end."""
         self._curvature = 0.0
 
-    def follow(self, route: Floats, now: Situation) -> Plan | None:
+    def follow(self, route: Polyline, now: Situation) -> Plan | None:
         """None if no move along the route is allowed."""
-        route = now.pose.to_local(route)
-        passed = arc_lengths(route)[np.hypot(*route[:12].T).argmin()]
-        bearing = Pose().bearing_of(points_along(route, np.array(passed + LOOK_AHEAD)))
+        passed = float(route.lengths[np.hypot(*(route.points[:12] - now.pose.position).T).argmin()])
+        bearing = now.pose.bearing_of(route.at(passed + LOOK_AHEAD))
         crossed = self._turning * bearing < 0 and abs(bearing) < 2 * START_TURNING
         if abs(bearing) < STOP_TURNING or crossed:
             self._turning = 0.0
@@ -72,30 +73,29 @@ class Steering:
             return Plan(Status(State.TURNING, f"the way lies to the {side}"), command)
         return None
 
-    def _drive(self, route: Floats, passed: float, now: Situation) -> Plan | None:
+    def _drive(self, route: Polyline, passed: float, now: Situation) -> Plan | None:
         primitives, settings, limits = now.primitives, now.settings, now.veto.robot.limits
         free = primitives.free_lengths(now.veto.frontier)
-        to_go = max(arc_lengths(route)[-1] - passed, SHORTEST_ARC)
+        to_go = max(float(route.lengths[-1]) - passed, SHORTEST_ARC)
         poses = primitives.poses(np.minimum(free, to_go))
-        targets = _poses_along(route, passed + np.minimum(primitives.stations, to_go))
+        targets = _poses_along(route, passed + np.minimum(primitives.stations, to_go), now.pose)
+        straying, distances = target_costs(poses, targets, settings.heading_weight)
         # Read along whole arcs, or one that stops short of an obstacle would seem the safest.
-        collision = now.view.collision_costs(primitives.poses(primitives.lengths), now.pose)
+        collision = now.view.collision_costs(primitives.points, now.pose)
         costs = (
-            settings.collision_weight * collision.mean(axis=1)
-            + settings.target_weight
-            * target_costs(poses, targets, settings.heading_weight)
-            @ _POSE_WEIGHTS
+            settings.collision_weight * (collision @ _EVEN_WEIGHTS)
+            + settings.target_weight * (straying @ _POSE_WEIGHTS)
             + settings.steadiness_weight * np.abs(primitives.curvatures - self._curvature)
         )
         # An arc must end nearer the route than standing still does.
-        standing = np.hypot(*targets[:, :2].T) @ _POSE_WEIGHTS
-        useful = (free >= SHORTEST_ARC) & (
-            target_costs(poses, targets, 0) @ _POSE_WEIGHTS < standing
-        )
-        speeds = safe_speed(np.minimum(free, to_go + 0.2), limits, now.veto.coast)
+        standing = np.hypot(targets[:, 0], targets[:, 1]) @ _POSE_WEIGHTS
+        (useful,) = ((free >= SHORTEST_ARC) & (distances @ _POSE_WEIGHTS < standing)).nonzero()
         cruise = limits.cruise_speed * settings.speed_share
-        for arc in np.flatnonzero(useful)[costs[useful].argsort()][: 3 * ARCS_TRIED : 3]:
-            curvature, speed = float(primitives.curvatures[arc]), float(speeds[arc])
+        # Neighbours in rank are nearly one arc, and would share a fate.
+        spacing = max(len(free) // DISTINCT_ARCS, 1)
+        for arc in useful[costs[useful].argsort()[: spacing * ARCS_TRIED : spacing]]:
+            curvature = float(primitives.curvatures[arc])
+            speed = safe_speed(min(float(free[arc]), to_go + 0.2), limits, now.veto.coast)
             wanted = within(Velocity(speed, speed * curvature), cruise, limits.cruise_turn_rate)
             if command := now.veto.fastest(wanted):
                 self._curvature = curvature
@@ -115,6 +115,7 @@ def _way_round(bearing: float, now: Situation) -> float:
     )
 
 
-def _poses_along(route: Floats, distances: Floats) -> Floats:
-    forward = points_along(route, distances + 0.1) - points_along(route, distances - 0.1)
-    return np.column_stack([points_along(route, distances), np.arctan2(*forward.T[::-1])])
+def _poses_along(route: Polyline, distances: Floats, body: Pose) -> Floats:
+    behind, here, ahead = body.to_local(route.at(distances + _BEHIND_HERE_AHEAD))
+    forward = ahead - behind
+    return np.array([*here.T, np.arctan2(forward[:, 1], forward[:, 0])], np.float32).T

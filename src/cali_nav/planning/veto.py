@@ -1,5 +1,6 @@
 """Whether the robot could still stop on free ground if a command were the last to arrive."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from cali_nav.planning.settings import GUARD_TIMEOUT
 from cali_nav.robot import Limits, Robot
 
 SWEEP_POSES = 40
+_MIDDLES = np.arange(SWEEP_POSES) + 0.5
 _HERE = np.zeros((1, 3), np.float32)
 
 
@@ -20,9 +22,9 @@ def coasting_time(limits: Limits, frame_age: float) -> float:
     return frame_age + GUARD_TIMEOUT + limits.command_timeout
 
 
-def safe_speed(free_distance: Floats, limits: Limits, coast: float) -> Floats:
+def safe_speed(free_distance: float, limits: Limits, coast: float) -> float:
     """Fastest speed (m/s) from which the robot stops within `free_distance` (m)."""
-    return limits.braking * (np.sqrt(coast**2 + 2 * free_distance / limits.braking) - coast)
+    return limits.braking * (math.sqrt(coast**2 + 2 * free_distance / limits.braking) - coast)
 
 
 def stopping_sweep(measured: Velocity, command: Velocity, limits: Limits, coast: float) -> Floats:
@@ -30,15 +32,15 @@ def stopping_sweep(measured: Velocity, command: Velocity, limits: Limits, coast:
     ramp = ramp_time(measured, command, limits)
     held = max(coast, ramp)
     knots = [0, ramp, held, held + ramp_time(command, Velocity(), limits)]
-    times = np.linspace(0, knots[-1], SWEEP_POSES + 1)
-    middles, step = (times[1:] + times[:-1]) / 2, times[1]
+    step = knots[-1] / SWEEP_POSES
+    middles = step * _MIDDLES
     runs = step * np.interp(middles, knots, [measured.speed, command.speed, command.speed, 0])
     rates = [measured.turn_rate, command.turn_rate, command.turn_rate, 0]
     turns = step * np.interp(middles, knots, rates)
     yaws = turns.cumsum()
     headings = yaws - turns / 2
     poses = [(runs * np.cos(headings)).cumsum(), (runs * np.sin(headings)).cumsum(), yaws]
-    return np.stack(poses, axis=1).astype(np.float32)
+    return np.array(poses, np.float32).T
 
 
 def too_close(footprint: Footprint, points: Floats, poses: Floats, margin: float) -> Mask:
@@ -72,9 +74,13 @@ class Veto:
         return self._is_clear(np.linspace((0, 0, 0), (0, 0, angle), SWEEP_POSES, dtype=np.float32))
 
     def _is_clear(self, sweep: Floats) -> bool:
-        reach = np.hypot(sweep[:, 0], sweep[:, 1]).max() + self.robot.footprint.turning_radius
-        near = self.frontier[np.hypot(*self.frontier.T) < reach + self.margin]
-        return not too_close(self.robot.footprint, near, sweep, self.margin).any()
+        # Only what lies in the box round the sweep can be touched, and mostly nothing does.
+        room = self.robot.footprint.turning_radius + self.margin
+        xs, ys = sweep[:, 0].tolist(), sweep[:, 1].tolist()
+        x, y = self.frontier[:, 0], self.frontier[:, 1]
+        beside = (y > min(ys) - room) & (y < max(ys) + room)
+        near = self.frontier[beside & (x > min(xs) - room) & (x < max(xs) + room)]
+        return not (len(near) and too_close(self.robot.footprint, near, sweep, self.margin).any())
 
     def fastest(self, command: Velocity) -> Velocity | None:
         """`command`, or a slower one on the same arc, that is allowed."""

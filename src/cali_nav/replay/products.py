@@ -10,7 +10,7 @@ import numpy as np
 
 from cali_nav.geometry.arrays import Pixels
 from cali_nav.perception.model_file import ModelInfo
-from cali_nav.perception.segmenter import shrink
+from cali_nav.perception.resizing import shrink
 from cali_nav.replay.shadow import Glance
 from cali_nav.reporting.charts import chart
 from cali_nav.reporting.overlay import draw_arc, with_labels

@@ -6,13 +6,11 @@ from typing import Any
 
 from cali_nav.configuration import Configuration
 from cali_nav.geometry.arrays import Pixels
-from cali_nav.geometry.camera import Camera, Lens
-from cali_nav.perception.cost_image import BLOCKED, build_costs
-from cali_nav.perception.picture_watch import PictureWatch
-from cali_nav.perception.segmenter import Model
-from cali_nav.perception.steadying import Steadier
+from cali_nav.geometry.camera import Camera
+from cali_nav.geometry.lens import Lens
+from cali_nav.perception.cost_image import BLOCKED
+from cali_nav.pipeline import Pipeline
 from cali_nav.planning.missions import TrailFollowing
-from cali_nav.planning.navigator import Frame, Navigator
 from cali_nav.planning.odometry import LostError, Odometry
 from cali_nav.planning.status import Plan, State, stand
 from cali_nav.robot import Robot
@@ -33,10 +31,10 @@ class Glance:
 class Shadow:
     """With odometry it follows the trail. Without, it only looks."""
 
-    def __init__(self, model: Model, robot: Robot, configuration: Configuration) -> None:
-        self._model, self._robot, self._configuration = model, robot, configuration
-        self._navigator = Navigator(robot, configuration.local_planner)
-        self._steadier, self._watch = Steadier(), PictureWatch()
+    def __init__(self, robot: Robot, configuration: Configuration) -> None:
+        self._robot, self._configuration = robot, configuration
+        self._pipeline = Pipeline(robot, configuration)
+        self._navigator, self.model = self._pipeline.navigator, self._pipeline.model
         self.has_odometry = self.has_calibration = False
         self._state = State.IDLE
 
@@ -57,31 +55,24 @@ class Shadow:
             self._navigator.add_odometry(sample, now)
 
     def look(self, rgb: Pixels, stamp: float, now: float) -> Glance:
-        changed, settings = self._watch.has_changed(rgb), self._configuration
-        raw, size = self._model.predict(rgb), self._model.label_size(rgb)
-        prediction = self._steadier.steady(raw, settings.segmenter.steadying)
-        labels, classes = prediction.labels(size), self._model.info.classes
-        hidden = self._robot.camera.hidden(size)
-        costs = build_costs(
-            labels, prediction.confidence(size), classes, settings.cost_image_builder, hidden
-        )
+        size = self.model.label_size(rgb)
         if not self.has_calibration:
             self._navigator.calibrate(Lens.ideal(*size, self._robot.camera.field_of_view))
-        return Glance(
-            labels,
-            entropy=float(raw.entropy(size).mean() / 255),
-            drivable_share=float((costs.terrain[size[1] // 2 :] < BLOCKED).mean()),
-            plan=self._plan(Frame(stamp, costs, changed), now),
-            camera=self._navigator.camera,
-        )
-
-    def _plan(self, frame: Frame, now: float) -> Plan:
-        if not self.has_odometry:
-            return stand(State.IDLE, "there is no odometry to plan with")
         # The recorded driver does not obey, so missions end early, and are begun again.
         if self._state in _ENDINGS:
             self._navigator.start(TrailFollowing())
             self._navigator.set_armed(True)
-        plan = self._navigator.plan(frame, now)
+        step = self._pipeline.step(rgb, stamp, now)
+        plan = (
+            step.plan
+            if self.has_odometry
+            else stand(State.IDLE, "there is no odometry to plan with")
+        )
         self._state = plan.status.state
-        return plan
+        return Glance(
+            step.labelling.labels,
+            entropy=float(step.labelling.entropy().mean() / 255),
+            drivable_share=float((step.costs.terrain[size[1] // 2 :] < BLOCKED).mean()),
+            plan=plan,
+            camera=self._navigator.camera,
+        )

@@ -8,7 +8,7 @@ from cali_nav.datasets.pictures import read_ids, read_rgb
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Pixels
 from cali_nav.perception.classes import CLASSES, colours_for
-from cali_nav.perception.segmenter import shrink
+from cali_nav.perception.resizing import shrink
 from cali_nav.reporting.overlay import with_labels
 from cali_nav.reporting.pages import THUMBNAIL_WIDTH, write_page
 from cali_nav.samples.sample import IMAGE, Sample, classes_in

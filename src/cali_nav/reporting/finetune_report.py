@@ -7,7 +7,7 @@ from cali_nav.datasets.labelled import LabelledSet
 from cali_nav.geometry.arrays import Pixels
 from cali_nav.learning.comparison import Change
 from cali_nav.perception.classes import colours_for
-from cali_nav.perception.segmenter import Prediction
+from cali_nav.perception.prediction import Prediction
 from cali_nav.reporting.overlay import with_labels
 from cali_nav.reporting.pages import write_page
 

@@ -9,6 +9,7 @@ from cali_nav.declarations import Declared
 from cali_nav.learning.recipe import Recipe
 from cali_nav.nodes import topics
 from cali_nav.paths import SHARE
+from cali_nav.reporting.tables import markdown_table
 from cali_nav.robot import Robot
 
 PAGE = SHARE / "docs/reference.md"
@@ -78,8 +79,7 @@ def _rows(kind: type[Declared], prefix: str) -> Iterator[tuple[str, ...]]:
 
 
 def _table(titles: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
-    lines = [titles, ("---",) * len(titles), *rows]
-    return "\n".join("| " + " | ".join(line) + " |" for line in lines)
+    return markdown_table([titles, *rows], aligned=False)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ from cali_nav.datasets.pictures import (
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Pixels
 from cali_nav.perception.classes import IGNORE
-from cali_nav.perception.segmenter import shrink
+from cali_nav.perception.resizing import shrink
 from cali_nav.samples.cvat_export import BACKGROUND, BACKGROUND_CLASS
 from cali_nav.samples.sample import IMAGE, PREDICTION, Sample, classes_in, encode_ids
 from cali_nav.samples.store import Store

@@ -6,7 +6,8 @@ from pathlib import Path
 from cali_nav.datasets.recordings import Frame
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Pixels
-from cali_nav.perception.segmenter import Model
+from cali_nav.parallel import in_parallel
+from cali_nav.perception.model import Model
 from cali_nav.progress import counting
 from cali_nav.samples.choosing import choose
 from cali_nav.samples.sample import Record, files_of
@@ -24,18 +25,24 @@ def impressions_of(
     frames: Frames, model: Model, on_bad_frame: Callable[[InputError], None]
 ) -> dict[int, Impression]:
     """By each frame's place."""
-    found = {}
-    for index, frame in enumerate(counting(frames(), "Scoring")):
-        if index == MAX_FRAMES:
-            raise InputError(f"There are more frames than the limit of {MAX_FRAMES:,}.")
+
+    def look(frame: Frame) -> Impression | InputError:
         try:
             rgb = frame.read()
         except InputError as error:
-            on_bad_frame(error)
-            continue
+            return error
         prediction = model.predict(rgb)
         labels, entropy = prediction.labels(GRID), prediction.entropy(GRID)
-        found[index] = impression_of(rgb, labels, entropy, len(model.info.classes))
+        return impression_of(rgb, labels, entropy, len(model.info.classes))
+
+    found = {}
+    for index, seen in enumerate(in_parallel(look, counting(frames(), "Scoring"))):
+        if index == MAX_FRAMES:
+            raise InputError(f"There are more frames than the limit of {MAX_FRAMES:,}.")
+        if isinstance(seen, InputError):
+            on_bad_frame(seen)
+        else:
+            found[index] = seen
     return found
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from cali_nav.geometry.arrays import Floats, Pixels
-from cali_nav.perception.segmenter import shrink
+from cali_nav.perception.resizing import shrink
 from cali_nav.samples.settings import Score
 
 GRID = (80, 60)

@@ -1,7 +1,6 @@
 """Runs many missions: kinematic ones spread over the cores, and those in Gazebo in turn."""
 
 import multiprocessing
-import os
 import signal
 import statistics
 from collections import Counter
@@ -9,6 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from cali_nav.parallel import cores
 from cali_nav.processes import end_with_parent
 from cali_nav.progress import progress_bar
 from cali_nav.sim.mission import Mission
@@ -24,7 +24,7 @@ def run_all(missions: list[Mission], out: Path) -> Iterator[Result]:
     if missions[0].engine == "gazebo" or len(missions) == 1:
         yield from map(run_one, missions)
         return
-    workers = min(len(os.sched_getaffinity(0)), len(missions))
+    workers = min(cores(), len(missions))
     with (
         multiprocessing.Pool(workers, _become_worker) as pool,
         progress_bar("Missions", len(missions)) as show,

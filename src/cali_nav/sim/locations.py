@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from numpy.random import Generator
 
-from cali_nav.geometry.camera import Lens
+from cali_nav.geometry.lens import Lens
 from cali_nav.sim.forest import as_track, generate_forest, with_bystanders, with_stockades
 from cali_nav.sim.scene import Scene, Season
 from cali_nav.sim.scenery.dressing import Dressing, Photographs, random_dressing

@@ -12,7 +12,7 @@ from gz.msgs.image_pb2 import Image
 from gz.msgs.pose_pb2 import Pose
 
 from cali_nav.geometry.arrays import Pixels
-from cali_nav.geometry.camera import Lens
+from cali_nav.geometry.lens import Lens
 from cali_nav.geometry.pose import quaternion
 from cali_nav.sim.gazebo.messages import pixels_of, stamp_of
 from cali_nav.sim.gazebo.server import Server, gazebo_server

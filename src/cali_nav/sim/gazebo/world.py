@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 import numpy as np
 
-from cali_nav.geometry.camera import Lens
+from cali_nav.geometry.lens import Lens
 from cali_nav.robot import Robot
 from cali_nav.sim.scene import Scene
 from cali_nav.sim.scenery.assets import build_scenery

@@ -64,6 +64,7 @@ class KinematicEngine:
         costs = build_costs(labels, None, CLASSES, settings, hidden)
         plan = self.navigator.plan(Frame(now - TICKS_PER_FRAME * TICK, costs), now)
         self.recording.note_latency(clock.perf_counter() - began)
+        self.navigator.think_ahead()
         self.guard.propose(plan.command, Moment(now, now))
         self._status = plan.status
         self.recording.film(None, labels, self._believed_camera, plan.arc)

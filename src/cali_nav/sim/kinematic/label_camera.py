@@ -6,7 +6,9 @@ import cv2
 import numpy as np
 
 from cali_nav.geometry.arrays import Floats, Pixels
-from cali_nav.geometry.camera import Camera, CameraMount, Lens
+from cali_nav.geometry.camera import Camera
+from cali_nav.geometry.lens import Lens
+from cali_nav.geometry.mount import CameraMount
 from cali_nav.perception.classes import GRASS, OBSTACLE
 from cali_nav.sim.kinematic.base import Base
 from cali_nav.sim.kinematic.disturbances import Disturbances
