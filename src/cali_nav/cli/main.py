@@ -24,6 +24,7 @@ COMMANDS = {
     "samples": "choose frames to label, and exchange them with CVAT",
     "finetune": "teach a model the labels in a sample store",
     "loop": "show in Gazebo how a few labels get a robot through winter",
+    "bench": "time the stack beside the paper's pipeline and the bare model",
 }
 
 
