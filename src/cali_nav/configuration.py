@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from cali_nav.declarations import D, Declared, read_yaml, unknown_name, validate, write_yaml
 from cali_nav.errors import InputError
@@ -62,7 +62,7 @@ class Configuration(Declared):
         planner = {"planner": "paper", "collision_weight": 4.0, "primitives": 101}
         return field.with_values("local_planner", planner)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path | IO[str]) -> None:
         nodes = self.model_dump().items()
         write_yaml(path, {f"/**/{node}": {"ros__parameters": values} for node, values in nodes})
 

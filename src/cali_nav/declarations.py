@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import IO, Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from ruamel.yaml import YAML, YAMLError
@@ -103,7 +103,7 @@ def read_named(kind: type[D], noun: str, name: str) -> D:
     return validate(kind, read_yaml(path), path)
 
 
-def write_yaml(path: Path, values: Any) -> None:
+def write_yaml(path: Path | IO[str], values: Any) -> None:
     writer = YAML(typ="safe")
     writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
     writer.dump(values, path)

@@ -6,8 +6,9 @@ from std_msgs.msg import Header
 
 from cali_nav.configuration import NODES
 from cali_nav.doctor.checks import CHECKS
-from cali_nav.doctor.observations import Endpoint, Health, Observations, Stream
+from cali_nav.doctor.observations import Endpoint, Observations, Stream
 from cali_nav.geometry.lens import Lens
+from cali_nav.nodes.health import Health
 from cali_nav.nodes.messages import to_camera_info, to_image
 
 IMAGE = "sensor_msgs/msg/Image"

@@ -36,7 +36,7 @@ def nodes(seen: Observations, robot: Robot) -> Findings:
         if not (health := seen.nodes.get(name)):
             remedy = "Start `cali up`, with the same ROS_DOMAIN_ID and namespace as here."
             yield Finding("failed", f"{name} is not running", remedy)
-        elif health.well:
+        elif health.ok:
             figures = ", ".join(f"{key}: {value}" for key, value in health.figures.items())
             yield Finding("ok", f"{name} is active" + f" ({figures})" * bool(figures))
         else:
@@ -47,7 +47,7 @@ def nodes(seen: Observations, robot: Robot) -> Findings:
 def bridge(seen: Observations, robot: Robot) -> Findings:
     if not (health := seen.nodes.get(BRIDGE_NODE)):
         return
-    if not health.well:
+    if not health.ok:
         yield Finding("failed", f"the bridge is {health.message}", "Check the Wi-Fi, and --master.")
     elif health.figures.get(seen.command.name) == "0":
         remedy = "Start the base's driver, or check ROS_IP and this computer's firewall."

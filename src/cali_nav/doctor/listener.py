@@ -4,14 +4,15 @@ import time
 from functools import partial
 from typing import Any
 
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.executors import Executor
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from cali_nav.bridges.ros1.table import BRIDGE_NODE
-from cali_nav.doctor.observations import Endpoint, Health, Observations, Stream
+from cali_nav.doctor.observations import Endpoint, Observations, Stream
 from cali_nav.nodes import topics
+from cali_nav.nodes.health import Health, healths_in
 from cali_nav.nodes.stack_node import remap_arguments
 from cali_nav.planning.odometry_messages import seconds
 from cali_nav.robot import Robot
@@ -94,13 +95,7 @@ class Listener(Node):
         self._simulated_time = seconds(message.clock)
 
     def _on_health(self, report: DiagnosticArray) -> None:
-        for status in report.status:
-            namespace, _, node = status.name.rpartition("/")
-            if namespace == self.get_namespace().rstrip("/") or node == BRIDGE_NODE:
-                figures = {pair.key: pair.value for pair in status.values}
-                self._nodes[node] = Health(
-                    status.level == DiagnosticStatus.OK, status.message, figures
-                )
+        self._nodes.update(healths_in(report, self.get_namespace(), [BRIDGE_NODE]))
 
     def _now(self) -> float:
         return time.time() if self._simulated_time is None else self._simulated_time

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from cali_nav.nodes.health import Health
+
 
 @dataclass(frozen=True)
 class Endpoint:
@@ -30,15 +32,6 @@ class Stream:
     @property
     def lags(self) -> list[float]:
         return [heard - stamp for heard, stamp in self.arrivals]
-
-
-@dataclass(frozen=True)
-class Health:
-    """A node's own report."""
-
-    well: bool
-    message: str
-    figures: dict[str, str]
 
 
 @dataclass

@@ -11,6 +11,7 @@ from std_srvs.srv import SetBool
 
 from cali_nav.geometry.pose import STOP, Velocity
 from cali_nav.nodes import messages, topics
+from cali_nav.nodes.health import healths_in
 from cali_nav.nodes.stack_node import StackNode
 from cali_nav.planning.guard import Guard, Moment, Verdict
 from cali_nav.planning.odometry_messages import from_twist
@@ -104,11 +105,9 @@ class CommandGuard(StackNode[GuardSettings]):
             self._guard.arm(self._moment())
 
     def _on_diagnostics(self, report: DiagnosticArray) -> None:
-        for status in report.status:
-            namespace, _, node = status.name.rpartition("/")
-            if node in UPSTREAM and namespace == self.get_namespace().rstrip("/"):
-                faulty = status.level != DiagnosticStatus.OK
-                self._upstream_faults[node] = f"{node}: {status.message}" if faulty else ""
+        for node, health in healths_in(report, self.get_namespace()):
+            if node in UPSTREAM:
+                self._upstream_faults[node] = "" if health.ok else f"{node}: {health.message}"
 
     def _decide(self, at_once: bool = False) -> None:
         now = self._moment()

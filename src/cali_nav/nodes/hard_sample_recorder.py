@@ -74,7 +74,7 @@ class HardSampleRecorder(StackNode[RecorderSettings]):
             recorder = Recorder(settings)
         except OSError as error:
             raise InputError(f"{settings.store_path} cannot be used: {error.strerror}.") from None
-        self.figures["store"] = str(settings.store_path)
+        self.figures[topics.STORE] = str(settings.store_path.absolute())
         return recorder
 
     def _on_classes(self, message: DiagnosticStatus) -> None:

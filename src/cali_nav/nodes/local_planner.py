@@ -6,7 +6,6 @@ import time
 from collections import deque
 from typing import Any
 
-import numpy as np
 from geometry_msgs.msg import PoseStamped, TwistStamped
 from nav_msgs.msg import Path
 from sensor_msgs.msg import Image
@@ -15,21 +14,19 @@ from std_srvs.srv import Trigger
 
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Floats
-from cali_nav.geometry.pose import Pose
 from cali_nav.nodes import messages, topics
 from cali_nav.nodes.image_pair import ImagePair
 from cali_nav.nodes.odometry_feed import subscribe_to_odometry
+from cali_nav.nodes.planner_display import PlannerDisplay
 from cali_nav.nodes.stack_node import StackNode
 from cali_nav.perception.cost_image import Costs
-from cali_nav.planning.grid import CELL
 from cali_nav.planning.missions import TrailFollowing, Waypoints
 from cali_nav.planning.navigator import Frame, Navigator
 from cali_nav.planning.odometry import BODY_FRAME, LostError, Odometry
 from cali_nav.planning.odometry_messages import frame_name, seconds
 from cali_nav.planning.settings import GUARD_TIMEOUT, PlannerSettings
-from cali_nav.planning.status import Plan, State, Status, stand
+from cali_nav.planning.status import State, Status, stand
 
-MAP_PERIOD = 0.5
 CLOCK_STEP = 0.2
 RECENT = 2.0
 
@@ -45,13 +42,15 @@ class LocalPlanner(StackNode[PlannerSettings]):
 
     def connect(self) -> None:
         # The robot may have been moved while we were not watching.
-        self.prepare()
+        self._navigator.start_afresh()
         self._planned, self._status = (
             self.publisher(topics.PLANNED),
             self.publisher(topics.PLANNER_STATUS),
         )
-        self._arc, self._route = self.publisher(topics.LOCAL_PLAN), self.publisher(topics.ROUTE)
-        self._map, self._disarm = self.publisher(topics.GROUND_MAP), self.publisher(topics.DISARM)
+        self._disarm, self._display = (
+            self.publisher(topics.DISARM),
+            PlannerDisplay(self, self._navigator),
+        )
         self._frame_at, self._body_frame = -math.inf, BODY_FRAME
         self._answers: deque[tuple[float, float]] = deque(maxlen=60)
         """When each recent command was sent, and its frame's stamp."""
@@ -69,7 +68,6 @@ class LocalPlanner(StackNode[PlannerSettings]):
         self.serve(Trigger, topics.CANCEL, self._cancel)
         self.serve(Trigger, topics.FOLLOW_TRAIL, self._follow_trail)
         self.every(0.1, self._keep_watch)
-        self.every(MAP_PERIOD, self._show_memory)
 
     def disconnect(self) -> None:
         self._planned.publish(TwistStamped(header=Header(stamp=self.get_clock().now().to_msg())))
@@ -140,7 +138,7 @@ class LocalPlanner(StackNode[PlannerSettings]):
         self._planned.publish(TwistStamped(header=header, twist=messages.to_twist(plan.command)))
         self._answers.append((self.now(), seconds(image.header.stamp)))
         self._tell(plan.status)
-        self._show_arc(plan, image.header)
+        self._display.show_frame(plan.arc, image.header)
         self._navigator.think_ahead()
 
     def _keep_watch(self) -> None:
@@ -150,6 +148,7 @@ class LocalPlanner(StackNode[PlannerSettings]):
             self._disarm_reason = self._disarm_reason if self._guard_is_armed else None
         if not 0 <= self.now() - self._frame_at < GUARD_TIMEOUT:
             self._tell(Status(State.STOPPED, "no frame of camera/image_raw is reaching cost_image"))
+            self._display.show_without_frame()
 
     def _tell(self, status: Status) -> None:
         self._status.publish(messages.to_status(status))
@@ -164,27 +163,3 @@ class LocalPlanner(StackNode[PlannerSettings]):
             delay = statistics.median(sent - offset - stamp for sent, stamp in recent)
             self.figures[topics.FRAME_RATE] = f"{(len(recent) - 1) / span:.1f}"
             self.figures[topics.DELAY] = f"{1000 * delay:.0f}"
-
-    def _show_arc(self, plan: Plan, frame: Header) -> None:
-        latest = self._navigator.odometry.latest
-        if latest and self._arc.get_subscription_count():
-            body, points = latest.pose, latest.pose.to_world(plan.arc[:, :2])
-            arc = [
-                Pose(x, y, body.yaw + yaw)
-                for (x, y), yaw in zip(points, plan.arc[:, 2], strict=True)
-            ]
-            self._arc.publish(
-                messages.to_path([body, *arc], Header(stamp=frame.stamp, frame_id=latest.frame))
-            )
-
-    def _show_memory(self) -> None:
-        if latest := self._navigator.odometry.latest:
-            header = Header(stamp=messages.to_stamp(latest.stamp), frame_id=latest.frame)
-            if self._map.get_subscription_count():
-                memory = self._navigator.memory
-                grid = messages.to_grid(memory.occupancy(), CELL, memory.grid.origin, header)
-                self._map.publish(grid)
-            if self._route.get_subscription_count():
-                route = self._navigator.route
-                points = np.zeros((0, 2)) if route is None else route[::3]
-                self._route.publish(messages.to_path((Pose(x, y) for x, y in points), header))

@@ -18,6 +18,7 @@ from cali_nav.declarations import Declared
 from cali_nav.errors import InputError
 
 S = TypeVar("S", bound=Declared)
+CHOICES = "One of: "
 
 
 class LiveSettings(Generic[S]):
@@ -49,7 +50,7 @@ class LiveSettings(Generic[S]):
         if unit := schema.get("unit"):
             descriptor.description += f" [{unit}]"
         if "enum" in schema:
-            descriptor.additional_constraints = "One of: " + ", ".join(schema["enum"])
+            descriptor.additional_constraints = CHOICES + ", ".join(schema["enum"])
         low, high = schema.get("minimum"), schema.get("maximum")
         if schema["type"] == "integer":
             descriptor.integer_range = [IntegerRange(from_value=low, to_value=high)]

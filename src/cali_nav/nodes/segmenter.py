@@ -5,10 +5,12 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from cali_nav.errors import InputError
+from cali_nav.geometry.arrays import Pixels
 from cali_nav.nodes import topics
 from cali_nav.nodes.camera_feed import CameraFeed
 from cali_nav.nodes.class_table import ClassTable
 from cali_nav.nodes.messages import to_image
+from cali_nav.nodes.segmenter_display import SegmenterDisplay
 from cali_nav.nodes.stack_node import StackNode
 from cali_nav.perception.decoding import decode
 from cali_nav.perception.labeller import Labeller, Labelling
@@ -36,6 +38,7 @@ class Segmenter(StackNode[SegmenterSettings]):
         self._labels = self.publisher(topics.LABELS)
         self._confidence = self.publisher(topics.CONFIDENCE)
         self._entropy = self.publisher(topics.ENTROPY)
+        self._display = SegmenterDisplay(self)
         self._changed: Header | None = None
         self._table: ClassTable | None = None
         self._table_heard = False
@@ -52,17 +55,23 @@ class Segmenter(StackNode[SegmenterSettings]):
 
     def _on_frame(self, frame: Image | CompressedImage) -> None:
         self._frame_at = self.now()
+        rgb = labels = None
         try:
             rgb = decode(frame, enough=self._model.input_size)
-            labelling = self._labeller.label(rgb, self.settings.steadying)
+            labels = self._label(rgb, frame.header)
+            self.set_fault(self._feed.complaint)
         except InputError as error:
             self.set_fault(f"{self._feed.topic}: {error}")
-            return
+        if rgb is not None:
+            self._display.show(frame, rgb, labels, self._model.info.colours)
+
+    def _label(self, rgb: Pixels, header: Header) -> Pixels:
+        labelling = self._labeller.label(rgb, self.settings.steadying)
         if labelling.picture_changed or not self._changed:
-            self._changed = frame.header
-        if self._table_is_known(seconds(frame.header.stamp)):
-            self._publish(labelling, frame.header)
-        self.set_fault(self._feed.complaint)
+            self._changed = header
+        if self._table_is_known(seconds(header.stamp)):
+            self._publish(labelling, header)
+        return labelling.labels
 
     def _table_is_known(self, stamp: float) -> bool:
         """No labels go out until every listener has the table that they are to be read with."""

@@ -5,10 +5,12 @@ from typing import NamedTuple
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
+from rcl_interfaces.msg import ParameterEvent
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image, LaserScan
 from std_msgs.msg import Bool, Header, String
+from visualization_msgs.msg import ImageMarker, MarkerArray
 
 NEWEST = QoSProfile(depth=1)
 QUEUED = QoSProfile(depth=10)
@@ -59,6 +61,8 @@ LAST_CHANGE = Topic(
     Header,
     "For each frame, the header of the last one in which the view changed.",
 )
+PREVIEW = Topic("segmentation/preview", CompressedImage, "The camera's frames, ten a second.")
+OVERLAY = Topic("segmentation/overlay", Image, "The same under their labels, rgb8.")
 COST_IMAGE = Topic("cost_image", Image, "32FC1: 0 is free, 1 is blocked, NaN is unknown.")
 TERRAIN_IMAGE = Topic("terrain_image", Image, "The same with class costs alone, without nearness.")
 PLANNED = Topic(
@@ -67,6 +71,15 @@ PLANNED = Topic(
 LOCAL_PLAN = Topic("local_plan", Path, "The robot's pose, then the chosen arc.")
 ROUTE = Topic("route", Path, "The way to the goal over the ground memory.")
 GROUND_MAP = Topic("ground_map", OccupancyGrid, "The ground memory: 100 is blocked, -1 is unknown.")
+OBSTACLE_SCAN = Topic(
+    "obstacle_scan", LaserScan, "Each frame's obstacles, from the body's centre.", QUEUED
+)
+MARKERS = Topic(
+    "navigation/markers", MarkerArray, "Open, vetoed and chosen arcs, the footprint and the goals."
+)
+IMAGE_MARKERS = Topic(
+    "navigation/image_markers", ImageMarker, "The same arcs, in the overlay's pixels.", QUEUED
+)
 PLANNER_STATUS = Topic(
     "navigation/planner_status", DiagnosticStatus, "The planner's state and reason."
 )
@@ -85,9 +98,10 @@ STAMPED_COMMAND = Topic(
     "cmd_vel", TwistStamped, "The same, where the profile has `stamped_commands`.", QUEUED
 )
 DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, "Each node's health.", QUEUED)
+PARAMETER_EVENTS = Topic("/parameter_events", ParameterEvent, "Changed parameters.", QUEUED)
 CLOCK = Topic("/clock", Clock, "Simulated time.")
 
 ARM, CANCEL, FOLLOW_TRAIL, SAVE_SAMPLE = "arm", "cancel", "follow_trail", "save_sample"
 
-FRAME_RATE, DELAY = "frames a second", "delay (ms)"
-"""Keys in the planner's report on /diagnostics."""
+FRAME_RATE, DELAY, STORE = "frames a second", "delay (ms)", "store"
+"""Keys in the planner's and the recorder's reports on /diagnostics."""

@@ -10,3 +10,9 @@ def shrink(picture: Pixels, size: Size) -> Pixels:
     while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
         picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2))
     return picture if picture.shape[1::-1] == size else cv2.resize(picture, size)
+
+
+def no_wider(picture: Pixels, width: int) -> Pixels:
+    """In its own proportions."""
+    width = min(width, picture.shape[1])
+    return shrink(picture, (width, max(1, width * picture.shape[0] // picture.shape[1])))

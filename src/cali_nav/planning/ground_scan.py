@@ -37,6 +37,8 @@ class GroundScan:
     """Bearings that show no ground before an obstacle: it is nearer than its hit says."""
     tall: Mask
     """Bearings whose obstacle hides all the ground behind it."""
+    trusted_sight: float
+    """The farthest (m) that any ground counts as free."""
 
     @property
     def sight(self) -> float:
@@ -75,6 +77,7 @@ class GroundScanner:
         steps = int(camera.half_view / BEARING_STEP)
         self._bearings = BEARING_STEP * np.arange(-steps, steps + 1, dtype=np.float32)
         self._ranges = np.arange(0, sight, RANGE_STEP, dtype=np.float32)
+        self._trusted_sight = max(float(self._ranges[-1] - self._doubt_at(self._ranges[-1])), 0)
         self._directions = np.column_stack([np.cos(self._bearings), np.sin(self._bearings)])
         ahead, left = self._directions.T[..., None] * self._ranges
         self._points = homogeneous(ahead + np.float32(mount.ahead), left)
@@ -98,11 +101,17 @@ class GroundScanner:
         origin = at_capture.pose.moved_by(self.camera.mount.ahead)
         directions = Pose(yaw=origin.yaw).to_world(self._directions)
         at_foot = _with_neighbours(np.maximum, at_foot)
-        return GroundScan(origin, self._bearings, directions, ground, hits, at_foot, tall)
+        return GroundScan(
+            origin, self._bearings, directions, ground, hits, at_foot, tall, self._trusted_sight
+        )
+
+    def _doubt_at(self, ranges: Floats) -> Floats:
+        """How far (m) an error in the camera's tilt moves the ground there."""
+        return self._settings.tilt_error / self.camera.mount.height * ranges**2
 
     def _mark_what_is_not_ground(self, ground: Floats, seen: Mask, hits: Floats) -> None:
         nearest = np.minimum(hits, self._ranges[-1])
-        doubt = self._settings.tilt_error / self.camera.mount.height * nearest**2
+        doubt = self._doubt_at(nearest)
         beyond = self._ranges >= nearest - doubt
         cv2.patchNaNs(ground, UNSURE)
         ground[beyond | (ground == _OUT_OF_VIEW)] = np.nan

@@ -39,20 +39,37 @@ class Frame:
     picture_changed: bool = True
 
 
+@dataclass(frozen=True)
+class Decision:
+    """What a plan rested on."""
+
+    situation: Situation
+    scan: GroundScan
+
+
 class Navigator:
     """`now` is our own clock, in seconds. Stamps are in the robot's."""
 
     def __init__(self, robot: Robot, settings: PlannerSettings) -> None:
-        self.robot, self.odometry = robot, OdometryLog(robot.limits)
+        self.robot = robot
         self._lens: Lens | None = None
         self._lens_fault = (
             "nothing has arrived on camera/camera_info. Set calibration_file if nothing will."
         )
         self._scanned: tuple[Lens, int, int] | None = None
-        self._armed = self._vouched = False
         self._settings = settings
-        self._forget(Status(State.IDLE, "there is no goal"))
+        self.start_afresh()
         self.configure(settings)
+
+    def start_afresh(self, reason: str = "there is no goal") -> None:
+        """Disarmed, and with nothing remembered but the calibration."""
+        self.odometry, self._armed, self._vouched = OdometryLog(self.robot.limits), False, False
+        self.decision: Decision | None = None
+        self.memory, self._track = GroundMemory(self.robot.footprint, self._settings), Track()
+        self._pilot, self._traction = Pilot(self.memory, self._track), Traction()
+        self.mission: Mission | None = None
+        self._ended: Status | None = Status(State.IDLE, reason)
+        self._command = STOP
 
     def configure(self, settings: PlannerSettings) -> None:
         file = settings.calibration_file
@@ -93,8 +110,8 @@ class Navigator:
         self._begin(mission)
 
     def _begin(self, mission: Mission) -> None:
-        self.mission: Mission | None = mission
-        self._ended: Status | None = None
+        self.mission = mission
+        self._ended = None
         self._pilot = Pilot(self.memory, self._track)
         self._traction.try_wheels_again()
 
@@ -106,6 +123,14 @@ class Navigator:
         route = None if self._ended else self._pilot.route
         return route.points if route else None
 
+    @property
+    def goals(self) -> Floats:
+        """Those still to be reached."""
+        mission = self.mission
+        return (
+            mission.goals[mission.passed :] if isinstance(mission, Waypoints) else np.zeros((0, 2))
+        )
+
     def add_odometry(self, sample: Odometry, now: float) -> None:
         """Raises LostError, upon which the robot must be disarmed."""
         try:
@@ -115,10 +140,10 @@ class Navigator:
             raise
 
     def lose_track(self, cause: str) -> None:
-        self.odometry, self._armed = OdometryLog(self.robot.limits), False
-        self._forget(Status(State.IDLE, f"{cause}, so the memory and the goal were dropped"))
+        self.start_afresh(f"{cause}, so the memory and the goal were dropped")
 
     def plan(self, frame: Frame, now: float) -> Plan:
+        self.decision = None
         try:
             plan = self._plan(frame, now)
         except InputError as error:
@@ -161,6 +186,7 @@ class Navigator:
         )
         view = View(frame.costs.image, scanner.camera, at_capture)
         situation = Situation(time, present.pose, view, veto, self._primitives, settings)
+        self.decision = Decision(situation, scan)
         return self._pursue(situation, scan, present.frame)
 
     def _remember(self, scan: GroundScan, at_capture: Odometry, camera: Camera) -> None:
@@ -219,8 +245,3 @@ class Navigator:
             self._scanner = GroundScanner(camera, self._settings)
             self._scanned = lens, width, height
         return self._scanner
-
-    def _forget(self, why: Status) -> None:
-        self.memory, self._track = GroundMemory(self.robot.footprint, self._settings), Track()
-        self._pilot, self._traction = Pilot(self.memory, self._track), Traction()
-        self.mission, self._ended, self._command = None, why, STOP

@@ -22,14 +22,18 @@ class View:
     camera: Camera
     at_capture: Odometry
 
+    def pixels_of(self, points: Floats, body: Pose) -> tuple[Floats, Floats]:
+        """Of homogeneous points that are relative to `body`, which may have moved since."""
+        then = self.at_capture
+        return self.camera.project(points, then.roll, then.pitch, body.relative_to(then.pose))
+
     def collision_costs(self, points: Floats, body: Pose, outside: float | None = None) -> Floats:
         """The cost image under homogeneous points (3, arcs, N) that are relative to `body` (25).
 
         A point outside the picture takes the nearest pixel, so that steering out of view earns
         nothing, unless `outside` gives it a cost.
         """
-        then = self.at_capture
-        pixels = self.camera.project(points, then.roll, then.pitch, body.relative_to(then.pose))
+        pixels = self.pixels_of(points, body)
         columns, rows = (np.minimum(np.maximum(axis, -2), 30000) for axis in pixels)
         border = cv2.BORDER_REPLICATE if outside is None else cv2.BORDER_CONSTANT
         costs = cv2.remap(

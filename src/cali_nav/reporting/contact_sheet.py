@@ -8,7 +8,7 @@ from cali_nav.datasets.pictures import read_ids, read_rgb
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Pixels
 from cali_nav.perception.classes import CLASSES, colours_for
-from cali_nav.perception.resizing import shrink
+from cali_nav.perception.resizing import no_wider
 from cali_nav.reporting.overlay import with_labels
 from cali_nav.reporting.pages import THUMBNAIL_WIDTH, write_page
 from cali_nav.samples.sample import IMAGE, Sample, classes_in
@@ -16,8 +16,7 @@ from cali_nav.samples.sample import IMAGE, Sample, classes_in
 
 def thumbnails(sample: Sample) -> tuple[Pixels, Pixels]:
     """The picture, and the same under its best labels."""
-    rgb = read_rgb(sample.folder / IMAGE)
-    rgb = shrink(rgb, (THUMBNAIL_WIDTH, max(1, THUMBNAIL_WIDTH * rgb.shape[0] // rgb.shape[1])))
+    rgb = no_wider(read_rgb(sample.folder / IMAGE), THUMBNAIL_WIDTH)
     colours = colours_for(classes_in(sample.best_labels))
     return rgb, with_labels(rgb, read_ids(sample.best_labels), colours)
 

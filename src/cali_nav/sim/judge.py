@@ -75,7 +75,7 @@ class Judge:
         if status.state == State.BLOCKED:
             self.end("blocked", status.reason)
         elif status.state == State.REACHED:
-            self.end("timeout", "odometry drifted: the robot stopped where it believes the goal is")
+            self.end("timeout", "it stopped short: odometry drifted, or it was given another goal")
 
     def end(self, outcome: Outcome, reason: str) -> None:
         self.trajectory = self.trajectory or [(0.0, *self.scene.start)]
