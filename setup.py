@@ -16,7 +16,7 @@ setup(
     license="Apache-2.0",
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={"": ["templates/*.jinja"]},
+    package_data={"": ["templates/*.jinja", "page/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/cali_nav"]),
         (SHARE, ["package.xml"]),
@@ -40,6 +40,7 @@ setup(
     entry_points={
         "console_scripts": [
             "cali = cali_nav.cli.main:main",
+            "cali_console = cali_nav.console.main:main",
             "cali_nodes = cali_nav.nodes.main:main",
             "cali_simulator = cali_nav.sim.gazebo.main:main",
         ]

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -31,6 +32,13 @@ def ros1():
     if not python.exists() or subprocess.call([python, "-c", modules], env={}):
         pytest.skip("needs Debian's ROS 1 packages, which .ci/run lists")
     return python
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    if not (path := shutil.which("chromium")):
+        pytest.skip("needs Debian's Chromium, which .ci/run lists")
+    return path
 
 
 @pytest.fixture(scope="session")

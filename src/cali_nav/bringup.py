@@ -20,7 +20,11 @@ from cali_nav.processes import child
 from cali_nav.robot import DEFAULT_ROBOT, load_robot
 from cali_nav.tuning import ONE_THREAD
 
-_MODULES = {"cali_nodes": "cali_nav.nodes.main", "cali_simulator": "cali_nav.sim.gazebo.main"}
+_MODULES = {
+    "cali_nodes": "cali_nav.nodes.main",
+    "cali_simulator": "cali_nav.sim.gazebo.main",
+    "cali_console": "cali_nav.console.main",
+}
 VITAL = ("command_guard", "simulator")
 """When one of these ends, so does everything."""
 
@@ -47,6 +51,7 @@ class Bringup(Declared):
         default="", pattern=r"^(/?[A-Za-z_]\w*)*$", description="Namespace of all nodes and topics."
     )
     composed: bool = Field(default=False, description="Run all nodes but the guard in one process.")
+    console: bool = Field(default=False, description="Also serve the web console, on loopback.")
     scene: Path | None = Field(default=None, description="With sim: the scene file.")
     seed: int | None = Field(
         default=None, ge=0, lt=2**31, description="With sim: the seed of a forest."
@@ -103,7 +108,12 @@ def all_processes(bringup: Bringup) -> list[Process]:
         options = _options(robot=bringup.robot, scene=bringup.scene, seed=bringup.seed)
         options += ["--disarmed"] * (bringup.armed is False)
         processes.append(Process("simulator", "cali_simulator", options + _ros_arguments(bringup)))
-    return processes
+    return processes + [console_process(bringup)] * bringup.console
+
+
+def console_process(bringup: Bringup) -> Process:
+    options = _options(robot=bringup.robot, namespace=bringup.namespace or "/")
+    return Process("console", "cali_console", options)
 
 
 @contextmanager

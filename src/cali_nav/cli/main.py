@@ -13,6 +13,7 @@ from cali_nav.tuning import ONE_THREAD
 COMMANDS = {
     "mission": "drive through a simulated forest, and report on it",
     "up": "start the stack without ROS's launch tools",
+    "console": "watch, tune and stop a running stack from a browser",
     "bridge": "carry topics between a robot on ROS 1 and the stack",
     "doctor": "check a running robot and stack",
     "calibrate": "find the camera's height and tilt",

@@ -4,9 +4,11 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
 from pathlib import Path
 
+from cali_nav.bringup import Bringup, console_process, running
 from cali_nav.cli import options
 from cali_nav.configuration import Configuration, load_configuration
 from cali_nav.errors import InputError
+from cali_nav.isolation import enter_private_network
 from cali_nav.perception.classes import CLASSES
 from cali_nav.perception.cost_image import check_class_names
 from cali_nav.perception.model import Model
@@ -47,6 +49,7 @@ def declare(parser: ArgumentParser) -> None:
         default=[],
         help="kinematic only",
     )
+    parser.add_argument("--watch", action="store_true", help="serve the web console meanwhile")
     parser.add_argument("--pace", type=float, default=1.0, help="Gazebo's speed; 1 is real time")
     parser.add_argument("--out", type=Path, default=Path("missions"), metavar="DIR")
 
@@ -83,10 +86,18 @@ def run(arguments: Namespace) -> int:
         for name, scene in _scenes(arguments).items()
     ]
     _protect_scene_files(missions, arguments)
+    if not arguments.watch:
+        return _drive(missions, arguments.out)
+    enter_private_network()
+    with running([console_process(Bringup(robot=arguments.robot))]):
+        return _drive(missions, arguments.out)
+
+
+def _drive(missions: list[Mission], out: Path) -> int:
     results = []
-    for result in run_all(missions, arguments.out):
+    for result in run_all(missions, out):
         results.append(result)
-        report = arguments.out / result.scene / "report.html"
+        report = out / result.scene / "report.html"
         print(
             f"{result.scene}: {result.outcome} after {result.distance:.1f} m in "
             f"{result.time:.0f} s ({result.reason}). {report}",
@@ -101,9 +112,9 @@ def _refuse_other_engines_options(arguments: Namespace) -> None:
     if arguments.engine == "gazebo" and arguments.disturb:
         raise InputError("--disturb needs --engine kinematic. Gazebo has its own physics.")
     if arguments.engine == "kinematic" and (
-        arguments.model or arguments.swap_to or arguments.relief
+        arguments.model or arguments.swap_to or arguments.relief or arguments.watch
     ):
-        raise InputError("--model, --swap-to and --relief need --engine gazebo.")
+        raise InputError("--model, --swap-to, --relief and --watch need --engine gazebo.")
     if arguments.length and (arguments.scene or arguments.kind != "forest"):
         raise InputError("--length is for forests that are made from a --seed.")
     if not 0.05 <= arguments.pace <= 10:
