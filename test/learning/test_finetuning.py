@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from cali_nav.datasets.recognise import open_labelled
-from cali_nav.learning.export import load_network
+from cali_nav.learning.export import load_trainable
 from cali_nav.learning.finetuning import with_classes
 from cali_nav.learning.networks.network import Network
 from cali_nav.learning.recipe import Architecture
@@ -55,7 +55,7 @@ def test_the_shipped_model_learns_a_new_class_from_partly_painted_frames(real, t
     assert model.info.classes == (*CLASSES, "cone")
     rgb, labels = pairs[2]
     assert (model.predict(rgb).labels((512, 272))[labels == 6] == 6).mean() > 0.7
-    assert load_network(tmp_path / "new.onnx").class_count == 7
+    assert load_trainable(tmp_path / "new.onnx")[1].class_count == 7
     report = (tmp_path / "new.report.html").read_text()
     assert "accepted" in report
     assert report.count("<img") == 4 * (4 + 2)

@@ -15,7 +15,7 @@ from cali_nav.datasets.grouping import load_grouping
 from cali_nav.declarations import read_named
 from cali_nav.errors import InputError
 from cali_nav.learning.augment import random_view
-from cali_nav.learning.export import export, load_network
+from cali_nav.learning.export import export, load_trainable
 from cali_nav.learning.methods import PLANS
 from cali_nav.learning.networks.network import Network
 from cali_nav.learning.recipe import Architecture, Recipe
@@ -54,7 +54,7 @@ def test_the_default_method_gives_a_model_that_has_learnt_with_weights_and_curve
     assert info.origin["harm_check"].keys() == {"adapted", "unadapted"}
     assert cali("evaluate", data, "--model", model, "--json", tmp_path / "s.json") == 0
     assert json.loads((tmp_path / "s.json").read_text())["miou"] > 0.8
-    assert load_network(model).class_count == 2
+    assert load_trainable(model)[1].class_count == 2
     assert b"site-packages" not in model.read_bytes()
     assert str(tmp_path).encode() not in model.read_bytes()
     tags = EventAccumulator(str(tmp_path / "out/model.run/icali-plus")).Reload().Tags()

@@ -44,8 +44,8 @@ def export(
         model.replace(path)
 
 
-def load_network(path: Path) -> Network:
-    """The trainable form of the model file `path`."""
+def load_trainable(path: Path) -> tuple[Model, Network]:
+    """The model file `path`, and the network that it was exported from."""
     model, weights = Model(path), path.with_suffix(".safetensors")
     if not weights.is_file():
         raise InputError(f"{weights} is missing. Training needs it beside {path.name}.")
@@ -55,12 +55,11 @@ def load_network(path: Path) -> Network:
         network.load_state_dict(safetensors.torch.load_file(weights))
     except (safetensors.SafetensorError, RuntimeError):
         raise InputError(f"{weights} does not hold the weights of {path.name}.") from None
-    noise = np.random.default_rng(0).integers(
-        256, size=(*model.input_size[::-1], 3), dtype=np.uint8
-    )
+    width, height = model.input_size
+    noise = np.random.default_rng(0).integers(256, size=(height, width, 3), dtype=np.uint8)
     if not _agree(model.predict(noise).logits, network.predict(noise[None])[0]):
         raise InputError(f"{weights} holds the weights of another model than {path.name}.")
-    return network
+    return model, network
 
 
 def _agree(found: np.ndarray, expected: np.ndarray) -> bool:

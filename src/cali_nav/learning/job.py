@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from cali_nav.datasets.grouping import load_grouping
 from cali_nav.datasets.labelled import LabelledSet
@@ -19,6 +18,7 @@ from cali_nav.learning.export import export
 from cali_nav.learning.harm import HarmCheck
 from cali_nav.learning.methods import PLANS
 from cali_nav.learning.networks.network import Network
+from cali_nav.learning.origin import origin_of
 from cali_nav.learning.pools import Pool, labelled_pool, unlabelled_pool
 from cali_nav.learning.recipe import Method, Recipe
 from cali_nav.learning.training import Training
@@ -46,14 +46,8 @@ def run_job(job: Job) -> None:
     recipe = job.recipe
     source = labelled_pool(job.sources, job.classes, recipe.kept_side)
     target = unlabelled_pool(job.targets, recipe.kept_side) if job.targets else None
-    origin: dict[str, Any] = {
-        "method": job.method,
-        "network": recipe.network.model_dump(),
-        "recipe": recipe.model_dump(exclude={"network", "grouping"}),
-        "grouping": load_grouping(recipe.grouping).model_dump(),
-        "sources": source.contents,
-        "targets": target.contents if target else [],
-    }
+    origin = origin_of(job.method, recipe, load_grouping(recipe.grouping).model_dump(), source)
+    origin["targets"] = target.contents if target else []
     with cluster.joined(), claimed(job.folder):
         for role in ("sources", "targets"):
             for part in origin[role]:
