@@ -6,6 +6,7 @@ import torch
 
 from cali_nav.learning import losses, steps
 from cali_nav.learning.batches import Batch
+from cali_nav.learning.iteration import Iteration
 from cali_nav.learning.methods import PLANS
 from cali_nav.learning.move import Move
 from cali_nav.learning.recipe import Method
@@ -108,9 +109,7 @@ def test_in_the_class_game_g_lowers_the_discrepancy_and_the_classifiers_raise_it
 def row_of_cells(source_labels, source_guesses):
     labels = torch.tensor([[source_labels]], dtype=torch.uint8)
     source = torch.full((*labels.shape, 3), 200, dtype=torch.uint8)
-    now = steps.Iteration(
-        0, 0, Batch(source, labels, 0 * source, 0 * source, labels), torch.Generator()
-    )
+    now = Iteration(0, 0, Batch(source, labels, 0 * source, 0 * source, labels), torch.Generator())
     now.source_logits = torch.eye(6)[source_guesses].T[None, :, None]
     now.source_shares = losses.coverage(labels, now.source_logits)
     return now

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.utils.tensorboard import SummaryWriter
 
 from cali_nav.geometry.arrays import Pixels
-from cali_nav.learning.steps import Iteration
+from cali_nav.learning.iteration import Iteration
 from cali_nav.learning.training import Training
 from cali_nav.perception.classes import Colour
 from cali_nav.perception.prediction import Prediction

@@ -8,7 +8,8 @@ from torch.nn import functional
 
 from cali_nav.learning import cluster, losses
 from cali_nav.learning.class_shares import ShareKeeper
-from cali_nav.learning.steps import DomainGame, Iteration, Mixing, Players, Step
+from cali_nav.learning.iteration import Iteration, Players, Step
+from cali_nav.learning.steps import DomainGame, Mixing
 
 TEACHER_MEMORY = 0.1
 """The share of the run over which the teacher averages."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from cali_nav.learning.icali_plus import BalancedDomainGame, TaughtMixing, Teaching
+from cali_nav.learning.iteration import Players, Step
 from cali_nav.learning.recipe import Method
 from cali_nav.learning.steps import (
     Alternation,
@@ -11,9 +12,7 @@ from cali_nav.learning.steps import (
     DomainGame,
     Mixing,
     OutputGame,
-    Players,
     Separation,
-    Step,
     Supervision,
 )
 

@@ -6,8 +6,9 @@ import torch
 from torch.nn import functional
 
 from cali_nav.learning import cluster, losses
+from cali_nav.learning.iteration import Iteration, Players
 from cali_nav.learning.networks.network import Network
-from cali_nav.learning.steps import Iteration, Players, Supervision
+from cali_nav.learning.steps import Supervision
 
 TRUTH_SHARE = 0.5
 """The say that an old place's own labels have. The teacher alone lets rare classes fade."""

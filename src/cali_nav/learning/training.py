@@ -9,13 +9,13 @@ from torch.utils.data import DataLoader
 
 from cali_nav.learning import cluster
 from cali_nav.learning.batches import Batch, Batches
+from cali_nav.learning.iteration import Iteration, Players
 from cali_nav.learning.layout import Layout
 from cali_nav.learning.methods import Plan
 from cali_nav.learning.networks.network import Network
 from cali_nav.learning.pools import Pool
 from cali_nav.learning.precision import precision, spare_slow_kernels
 from cali_nav.learning.recipe import Recipe
-from cali_nav.learning.steps import Iteration, Players
 from cali_nav.parallel import cores
 
 MAX_LOADERS = 12
