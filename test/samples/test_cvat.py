@@ -13,8 +13,11 @@ from PIL import Image
 
 from cali_nav.datasets.recognise import open_labelled
 from cali_nav.paths import SHARE
+from cali_nav.perception.classes import CLASSES
+from cali_nav.samples.sample import files_of
+from cali_nav.samples.store import Store
 from support.commands import cali
-from support.samples import contents, store_with
+from support.samples import LABELS, contents, record, store_with
 
 NAMES = ["drive 1.left", "café <b>"]
 
@@ -143,6 +146,21 @@ def test_a_bad_import_names_the_cause_and_changes_nothing(store, tmp_path, capsy
     assert cali("samples", "import", store, archive(tmp_path / "in.zip", GOOD | changes)) == 2
     assert cause in capsys.readouterr().err
     assert contents(store) == before
+
+
+def test_a_class_named_background_stays_apart_from_what_is_not_painted(tmp_path):
+    store = Store.open_or_create(tmp_path / "store")
+    store.add(
+        "a",
+        files_of(record(), np.zeros((60, 80, 3), np.uint8), LABELS, ("background", *CLASSES[1:])),
+    )
+    assert cali("samples", "export", store.root, "--out", tmp_path / "out.zip") == 0
+    shutil.unpack_archive(tmp_path / "out.zip", task := tmp_path / "task")
+    painted = np.array(Image.open(task / "SegmentationClass/a.png"))
+    painted[:20] = BLACK
+    Image.fromarray(painted).save(task / "SegmentationClass/a.png")
+    assert cali("samples", "import", store.root, task) == 0
+    assert labels_of(store.root) == [[None, "grass", "background"]]
 
 
 def test_a_later_import_loses_no_earlier_labels(store, tmp_path):

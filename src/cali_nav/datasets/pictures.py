@@ -34,6 +34,11 @@ def is_litter(path: Path) -> bool:
     return path.name.startswith(".") or path.name == "__MACOSX"
 
 
+def lies_in_litter(relative: Path) -> bool:
+    """Whether it, or any folder on the way to it, is litter."""
+    return any(is_litter(Path(part)) for part in relative.parts)
+
+
 def pictures_in(folder: Path) -> list[Path]:
     paths = sorted(folder.iterdir()) if folder.is_dir() else []
     return [p for p in paths if p.suffix.lower() in SUFFIXES and not is_litter(p) and p.is_file()]

@@ -10,7 +10,7 @@ from pydantic import Field
 from cali_nav.datasets.folder import read_lines
 from cali_nav.datasets.grouping import Grouping
 from cali_nav.datasets.labelled import LabelledSet, Sample
-from cali_nav.datasets.pictures import is_litter, packed, palette_of
+from cali_nav.datasets.pictures import is_litter, lies_in_litter, packed, palette_of
 from cali_nav.declarations import Declared, read_yaml, validate
 from cali_nav.errors import InputError
 from cali_nav.paths import PARAMS
@@ -43,7 +43,7 @@ class Layout(Declared):
         for image in sorted(path for glob in self.images for path in root.glob(glob)):
             relative = image.relative_to(root)
             parts = re.fullmatch(self.parts, relative.as_posix())
-            if parts and not any(is_litter(Path(part)) for part in relative.parts):
+            if parts and not lies_in_litter(relative):
                 labels = root / self.labels.format(**parts.groupdict())
                 frames[Sample(image, labels)] = parts["name"]
         if frames and self.palette:
@@ -86,17 +86,19 @@ def find_public(path: Path) -> PublicSet | None:
         for layout in known:
             frames = layout.frames_in(root)
             if frames and path.is_file():
-                return PublicSet(
-                    layout, f"{layout.title}/{path.stem}", _listed(path, frames, root), frames
-                )
+                listed = _listed(path, frames, root)
+                return PublicSet(layout, f"{layout.title}/{path.stem}", listed, frames)
             if inside := tuple(sample for sample in frames if sample.image.is_relative_to(path)):
                 part = "" if len(inside) == len(frames) else f"/{path.name}"
-                splits = {
-                    name for s in inside for name in s.image.relative_to(root).parts
-                } & _SPLITS
-                part += f" (all of {', '.join(sorted(splits))})" * (len(splits) > 1)
-                return PublicSet(layout, layout.title + part, inside, frames)
+                title = layout.title + part + _splits_note(inside, root)
+                return PublicSet(layout, title, inside, frames)
     return None
+
+
+def _splits_note(samples: tuple[Sample, ...], root: Path) -> str:
+    """A note for the title of frames that come from more than one of the set's splits."""
+    splits = _SPLITS & {part for s in samples for part in s.image.relative_to(root).parts}
+    return f" (all of {', '.join(sorted(splits))})" if len(splits) > 1 else ""
 
 
 def _listed(listing: Path, frames: dict[Sample, str], root: Path) -> tuple[Sample, ...]:
@@ -109,8 +111,8 @@ def _listed(listing: Path, frames: dict[Sample, str], root: Path) -> tuple[Sampl
     for line in filter(None, read_lines(listing)):
         path = PurePosixPath(line.split()[0].replace("\\", "/"))
         # A picture's path holds the frame's name: as its stem, the start of that, or its folder.
-        names = line, path.stem, path.stem.rpartition("_")[0], path.parent.name
-        frame = next((n for n in names[1:] if len(known.get(n, ())) == 1), None)
+        names = path.stem, path.stem.rpartition("_")[0], path.parent.name
+        frame = next((n for n in names if len(known.get(n, ())) == 1), None)
         if (found := line if line in known else frame) is None:
             raise InputError(f"{listing} names the frame '{line}', which is not in {root}.")
         chosen += known[found]

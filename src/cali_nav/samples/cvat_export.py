@@ -12,11 +12,8 @@ from cali_nav.datasets.labelled import resized_labels
 from cali_nav.datasets.pictures import read_ids, size_of
 from cali_nav.geometry.arrays import Pixels
 from cali_nav.perception.classes import colours_for
+from cali_nav.samples.cvat_labelmap import LABELMAP, labelmap_text
 from cali_nav.samples.sample import IMAGE, PREDICTION, Sample, classes_in
-
-BACKGROUND = "background"
-BACKGROUND_CLASS = "background class"
-"""What a model's own class of that name is called in CVAT, where it would mean "not painted"."""
 
 
 def write_archive(samples: Sequence[Sample], file: IO[bytes], prelabels: bool = True) -> None:
@@ -25,22 +22,16 @@ def write_archive(samples: Sequence[Sample], file: IO[bytes], prelabels: bool = 
     files = [sample.folder / PREDICTION for sample in samples] + masks
     classes = tuple(dict.fromkeys(name for path in files for name in classes_in(path)))
     colours = dict(zip(classes, colours_for(classes), strict=True))
-    labels = {BACKGROUND_CLASS if n == BACKGROUND else n: colour for n, colour in colours.items()}
-    # CVAT refuses a mask that holds an undeclared colour, even black.
-    lines = [
-        f"{name}:{r},{g},{b}::" for name, (r, g, b) in {BACKGROUND: (0, 0, 0), **labels}.items()
-    ]
     with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("labelmap.txt", "\n".join(["# label:color_rgb:parts:actions", *lines, ""]))
+        archive.writestr(LABELMAP, labelmap_text(colours))
         names = "".join(f"{sample.name}\n" for sample in samples)
         archive.writestr("ImageSets/Segmentation/default.txt", names)
         for sample, mask in zip(samples, masks, strict=True):
             archive.write(sample.folder / IMAGE, f"JPEGImages/{sample.name}.jpg")
             palette = np.zeros((256, 3), np.uint8)
-            for index, name in enumerate(
-                classes_in(mask) if prelabels or sample.is_labelled else ()
-            ):
-                palette[index] = colours[name]
+            if prelabels or sample.is_labelled:
+                for index, name in enumerate(classes_in(mask)):
+                    palette[index] = colours[name]
             ids = resized_labels(read_ids(mask), size_of(sample.folder / IMAGE))
             archive.writestr(f"SegmentationClass/{sample.name}.png", _png(palette[ids]))
 

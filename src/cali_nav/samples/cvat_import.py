@@ -1,12 +1,8 @@
 """Reads labels from a zip, or its unpacked folder, in CVAT's format "Segmentation mask 1.1"."""
 
 import difflib
-import re
 import unicodedata
-import zipfile
-import zlib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,8 +11,6 @@ import numpy as np
 from cali_nav.datasets.labelled import look_up, resized_labels
 from cali_nav.datasets.pictures import (
     InMemory,
-    is_litter,
-    packed,
     read_colours,
     read_ids,
     read_rgb,
@@ -27,16 +21,13 @@ from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Pixels
 from cali_nav.perception.classes import IGNORE
 from cali_nav.perception.resizing import shrink
-from cali_nav.samples.cvat_export import BACKGROUND, BACKGROUND_CLASS
+from cali_nav.samples.archives import Entry, content_of, open_entries
+from cali_nav.samples.cvat_labelmap import BACKGROUND, LABELMAP, Legend, class_of, read_legend
 from cali_nav.samples.sample import IMAGE, PREDICTION, Sample, classes_in, encode_ids
 from cali_nav.samples.store import Store
 
-MAX_FILE_BYTES = 200_000_000
 SAME_PICTURE = 10
 """Grey levels by which two encodings of one picture may differ."""
-_LINE = re.compile(r"(?P<name>.+?)\s*:\s*(\d{1,3})\s*,\s*(\d{1,3})\s*,\s*(\d{1,3})\s*(:.*)?")
-
-Entry = Path | zipfile.Path
 
 
 @dataclass
@@ -55,26 +46,19 @@ def read_archive(
 ) -> Import:
     """`new_classes` are meant as such, however like a known one they are spelt."""
     found = Import()
-    with _opened(path) as entries:
-        legend = _legend(_labelmap(path, entries))
-        classes = tuple(
-            dict.fromkeys(n for names in legend.values() for n in names if n != BACKGROUND)
-        )
-        if len(classes) > IGNORE:
+    with open_entries(path) as entries:
+        legend = read_legend(_labelmap(path, entries))
+        listed = dict.fromkeys(label for labels in legend.values() for label in labels)
+        labels = tuple(label for label in listed if label != BACKGROUND)
+        if len(labels) > IGNORE:
             raise InputError(f"{path} has more labels than the limit of {IGNORE}.")
-        labels, classes = (
-            classes,
-            tuple(BACKGROUND if n == BACKGROUND_CLASS else n for n in classes),
-        )
-        pictures = {
-            entry.stem: entry for entry in entries if Path(str(entry)).parent.name == "JPEGImages"
-        }
+        classes = tuple(map(class_of, labels))
+        pictures = {e.stem: e for e in entries if Path(str(e)).parent.name == "JPEGImages"}
         for sample, mask in _masks(path, entries, store):
             _refuse_another_picture(sample, pictures.get(mask.stem))
             ids = _ids(mask, sample, legend, labels)
-            painted = {
-                classes[index] for index in np.flatnonzero(np.bincount(ids.ravel())[:IGNORE])
-            }
+            areas = np.bincount(ids.ravel())[:IGNORE]
+            painted = {classes[index] for index in np.flatnonzero(areas)}
             known = classes_in(sample.folder / PREDICTION)
             for name in sorted(painted - {*known, *new_classes}):
                 _refuse_a_misspelling(path, name, known)
@@ -88,65 +72,14 @@ def read_archive(
     return found
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[list[Entry]]:
-    def real(name: str | Path) -> bool:
-        return not any(is_litter(Path(part)) for part in Path(name).parts)
-
-    if path.is_dir():
-        yield [entry for entry in sorted(path.rglob("*")) if real(entry.relative_to(path))]
-        return
-    try:
-        with zipfile.ZipFile(path) as archive:
-            yield [zipfile.Path(archive, name) for name in archive.namelist() if real(name)]
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise InputError(f"{path} cannot be read as a zip: {error}.") from None
-
-
-def _content(entry: Entry) -> bytes:
-    with entry.open("rb") as file:
-        if len(content := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
-            raise InputError(f"{entry} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
-    return content
-
-
 def _labelmap(path: Path, entries: list[Entry]) -> Entry:
-    maps = [entry for entry in entries if entry.name.lower() == "labelmap.txt"]
+    maps = [entry for entry in entries if entry.name.lower() == LABELMAP]
     if len(maps) != 1:
         raise InputError(
             f"{path} must hold one labelmap.txt, but has {len(maps)}. "
             'Export one task from CVAT as "Segmentation mask 1.1".'
         )
     return maps[0]
-
-
-def _legend(labelmap: Entry) -> dict[int, list[str]]:
-    """The labels that have each colour."""
-    try:
-        lines = [line.strip() for line in _content(labelmap).decode("utf-8-sig").splitlines()]
-    except UnicodeDecodeError:
-        raise InputError(f"{labelmap} is not UTF-8 text. Save it as UTF-8.") from None
-    lines = [line for line in lines if line and not line.startswith("#")]
-    if BACKGROUND + ":::" in lines and all(line.endswith(":::") for line in lines):
-        # Datumaro gives no colours for labels that have none, and paints them in Pascal VOC's.
-        names = sorted((line.partition(":")[0] for line in lines), key=BACKGROUND.__ne__)
-        return {_voc_colour(index): [name.lower()] for index, name in enumerate(names)}
-    legend: dict[int, list[str]] = {}
-    for line in lines:
-        parts = _LINE.fullmatch(line)
-        if not parts or max(colour := [int(parts[index]) for index in (2, 3, 4)]) > 255:
-            raise InputError(f"{labelmap} has the line '{line}'. It must be name:R,G,B::")
-        names = legend.setdefault(packed((colour[0], colour[1], colour[2])), [])
-        names += {parts["name"].lower()} - {*names}
-    # CVAT leaves what is not painted black, unless `background` has a colour.
-    if not any(BACKGROUND in names for names in legend.values()):
-        legend.setdefault(0, []).append(BACKGROUND)
-    return legend
-
-
-def _voc_colour(index: int) -> int:
-    """The index's bits are dealt to red, green and blue in turn, from each one's highest down."""
-    return sum((index >> bit & 1) << (23 - 8 * (bit % 3) - bit // 3) for bit in range(8))
 
 
 def _masks(path: Path, entries: list[Entry], store: Store) -> Iterator[tuple[Sample, Entry]]:
@@ -164,16 +97,14 @@ def _masks(path: Path, entries: list[Entry], store: Store) -> Iterator[tuple[Sam
     return ((store.sample(name), mask) for name, mask in masks.items())
 
 
-def _ids(
-    mask: Entry, sample: Sample, legend: dict[int, list[str]], classes: tuple[str, ...]
-) -> Pixels:
+def _ids(mask: Entry, sample: Sample, legend: Legend, labels: tuple[str, ...]) -> Pixels:
     def index_of(colour: int) -> int:
         if len(names := legend.get(colour, [])) != 1:
             cause = f"both {' and '.join(names)} have" if names else "labelmap.txt does not list"
             raise InputError(f"{mask} holds the colour {unpacked(colour)}, which {cause}.")
-        return IGNORE if names[0] == BACKGROUND else classes.index(names[0])
+        return IGNORE if names[0] == BACKGROUND else labels.index(names[0])
 
-    file = InMemory(_content(mask), str(mask))
+    file = InMemory(content_of(mask), str(mask))
     if (size := size_of(file)) != (wanted := size_of(sample.folder / IMAGE)):
         raise InputError(
             f"{mask} is {size[0]}×{size[1]}, but its image is {wanted[0]}×{wanted[1]}."
@@ -184,7 +115,7 @@ def _ids(
 def _refuse_another_picture(sample: Sample, picture: Entry | None) -> None:
     """Names such as frame_0001 recur from store to store."""
     if picture is not None:
-        files = InMemory(_content(picture), str(picture)), sample.folder / IMAGE
+        files = InMemory(content_of(picture), str(picture)), sample.folder / IMAGE
         theirs, ours = (shrink(read_rgb(file), (16, 12)).astype(int) for file in files)
         if np.abs(theirs - ours).mean() > SAME_PICTURE:
             raise InputError(
