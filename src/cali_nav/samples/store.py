@@ -4,9 +4,7 @@ Everything is written under `incoming/`, synced, and renamed into place. Writers
 lock; readers need none.
 """
 
-import fcntl
 import json
-import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,6 +14,7 @@ from pathlib import Path
 
 from cali_nav.datasets.pictures import is_litter
 from cali_nav.errors import InputError
+from cali_nav.samples.durable import locked, publish, sync, write_synced
 from cali_nav.samples.sample import EXPORTED, IMAGE, LABELS, Sample
 
 FORMAT = 1
@@ -28,7 +27,8 @@ def is_store(path: Path) -> bool:
 
 class Store:
     def __init__(self, root: Path) -> None:
-        self.root, self._samples, self._incoming = root, root / "samples", root / "incoming"
+        self.root = root
+        self._samples, self._incoming = root / "samples", root / "incoming"
         if not is_store(root):
             raise InputError(f"{root} is not a sample store: it has no {MANIFEST}.")
         try:
@@ -41,12 +41,12 @@ class Store:
     @classmethod
     def open_or_create(cls, root: Path) -> "Store":
         root.mkdir(parents=True, exist_ok=True)
-        with _locked(root):
+        with locked(root):
             if not is_store(root):
                 if not all(map(is_litter, root.iterdir())):
                     raise InputError(f"{root} holds other files. Choose a new folder for samples.")
-                _write(root / f".{MANIFEST}", json.dumps({"format": FORMAT}).encode())
-                _publish(root / f".{MANIFEST}", root / MANIFEST)
+                write_synced(root / f".{MANIFEST}", json.dumps({"format": FORMAT}).encode())
+                publish(root / f".{MANIFEST}", root / MANIFEST)
         return cls(root)
 
     def names(self) -> list[str]:
@@ -81,9 +81,9 @@ class Store:
                     return folder.name
             (staged := self._incoming / "sample").mkdir()
             for file, content in files.items():
-                _write(staged / file, content)
-            _sync(staged)
-            _publish(staged, folder)
+                write_synced(staged / file, content)
+            sync(staged)
+            publish(staged, folder)
         return folder.name
 
     def mark_exported(self, samples: Iterable[Sample]) -> list[Sample]:
@@ -92,7 +92,7 @@ class Store:
             present = [sample for sample in samples if sample.folder.exists()]
             for sample in present:
                 (sample.folder / EXPORTED).touch()
-                _sync(sample.folder)
+                sync(sample.folder)
         return present
 
     def label(self, labels: Mapping[str, bytes]) -> None:
@@ -101,15 +101,15 @@ class Store:
             for index, (name, content) in enumerate(labels.items()):
                 if not (self._samples / name).is_dir():
                     raise InputError(f"The sample '{name}' has left {self.root}.")
-                _write(self._incoming / str(index), content)
+                write_synced(self._incoming / str(index), content)
                 if (old := self._samples / name / LABELS).exists() and old.read_bytes() != content:
-                    _write(self._incoming / f"{index}.old", old.read_bytes())
+                    write_synced(self._incoming / f"{index}.old", old.read_bytes())
             for index, name in enumerate(labels):
                 folder = self._samples / name
                 if (old := self._incoming / f"{index}.old").exists():
                     earlier = (folder / f"labels.{number}.png" for number in count(1))
-                    _publish(old, next(path for path in earlier if not path.exists()))
-                _publish(self._incoming / str(index), folder / LABELS)
+                    publish(old, next(path for path in earlier if not path.exists()))
+                publish(self._incoming / str(index), folder / LABELS)
 
     def discard(self, name: str) -> bool:
         """False for a sample that is labelled or exported, which stays."""
@@ -124,7 +124,7 @@ class Store:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        with _locked(self.root):
+        with locked(self.root):
             shutil.rmtree(self._incoming, ignore_errors=True)
             for folder in (self._samples, self._incoming):
                 folder.mkdir(exist_ok=True)
@@ -132,34 +132,3 @@ class Store:
                 yield
             finally:
                 shutil.rmtree(self._incoming, ignore_errors=True)
-
-
-@contextmanager
-def _opened(folder: Path) -> Iterator[int]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        yield descriptor
-    finally:
-        os.close(descriptor)
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    with _opened(folder) as descriptor:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.write_bytes(content)
-    _sync(path)
-
-
-def _sync(path: Path) -> None:
-    with _opened(path) as descriptor:
-        os.fsync(descriptor)
-
-
-def _publish(staged: Path, path: Path) -> None:
-    staged.rename(path)
-    _sync(path.parent)
