@@ -1,5 +1,6 @@
 """Which frames to keep: of a whole set at once, or one by one as a robot drives."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 
@@ -27,15 +28,10 @@ class Lessons:
     So the tenth frame of one confusing place is worth less than the first of another.
     """
 
-    def __init__(self, witnesses: Sequence[Impression], scores: Floats) -> None:
-        self._looks, self._scores = np.array([each.looks for each in witnesses]), scores
-        self._taught = np.zeros(len(witnesses), np.float32)
-
-    def likeness(self, frames: Sequence[Impression]) -> Floats:
-        """Of each frame to each witness, from 0 to 1."""
-        return np.exp(
-            -_distances(np.array([each.looks for each in frames]), self._looks) / LIKENESS
-        )
+    def __init__(self, scores: Floats) -> None:
+        """`scores` are the witnesses'. A likeness is that of a frame to each of them."""
+        self._scores = scores.astype(np.float32)
+        self._taught = np.zeros_like(self._scores)
 
     def worth(self, likeness: Floats) -> Floats:
         return np.maximum(likeness - self._taught, 0) @ self._scores
@@ -44,16 +40,23 @@ class Lessons:
         self._taught = np.maximum(self._taught, likeness)
 
 
-def choose(impressions: list[Impression], count: int, score: Score) -> list[int]:
-    """The indices of the `count` best frames, best first; fewer if the rest are duplicates."""
+def choose(impressions: list[Impression], count: int, score: Score) -> dict[int, float]:
+    """The best `count` frames' scores by index, best first; fewer if the rest are duplicates."""
     scores = scores_of(impressions, score)
     if score == "entropy":
-        return np.argsort(-scores, kind="stable")[:count].tolist()
-    stride = -(-len(impressions) // WITNESSES)
-    lessons = Lessons(impressions[::stride], scores[::stride].astype(np.float32))
-    looks, likeness = np.array([each.looks for each in impressions]), lessons.likeness(impressions)
-    sharp, chosen = _sharp(impressions), list[int]()
-    worth = np.where(sharp, lessons.worth(likeness) + 1e-6 * scores, -np.inf)
+        chosen = np.argsort(-scores, kind="stable")[:count].tolist()
+    else:
+        chosen = _most_instructive(impressions, scores, count)
+    return {index: float(scores[index]) for index in chosen}
+
+
+def _most_instructive(impressions: list[Impression], scores: Floats, count: int) -> list[int]:
+    stride = math.ceil(len(impressions) / WITNESSES)
+    lessons = Lessons(scores[::stride])
+    looks = _looks_of(impressions)
+    likeness = _likeness(looks, _looks_of(impressions[::stride]))
+    chosen: list[int] = []
+    worth = np.where(_sharp(impressions), lessons.worth(likeness) + 1e-6 * scores, -np.inf)
     while len(chosen) < count and worth.max() > -np.inf:
         # Worth only falls, so only the leader's needs working out afresh.
         best = int(worth.argmax())
@@ -75,16 +78,14 @@ class Chooser:
         self.last_score = 0.0
 
     def wants(self, frame: Impression, share: float, score: Score) -> bool:
-        scores = scores_of(recent := [*self._recent, frame], score)
-        worth = self.last_score = float(scores[-1])
+        recent = [*self._recent, frame]
+        worth = self.last_score = float(scores_of(recent, score)[-1])
         if score == "default":
             # A robot that stands still must not fill the memory with one view.
             if is_duplicate(frame, list(self._recent)[-1:]) or is_duplicate(frame, self._kept):
                 return False
-            lessons = Lessons([frame], scores[-1:])
             if self._kept:
-                lessons.learn(lessons.likeness(self._kept).max(axis=0))
-            worth = float(lessons.worth(np.ones(1)))
+                worth *= 1 - float(_likeness(_looks_of(self._kept), frame.looks[None]).max())
         self._recent.append(frame)
         if score == "default" and not _sharp(recent)[-1]:
             return False
@@ -97,13 +98,22 @@ class Chooser:
 
 
 def is_duplicate(frame: Impression, others: Sequence[Impression]) -> bool:
-    looks = np.array([each.looks for each in others]).reshape(-1, len(frame.looks))
+    looks = _looks_of(others).reshape(-1, len(frame.looks))
     return bool((_distances(looks, frame.looks[None]) < DUPLICATE).any())
 
 
 def _sharp(impressions: Sequence[Impression]) -> Mask:
     sharpness = np.array([each.sharpness for each in impressions])
     return (sharpness >= BLURRED * np.median(sharpness)) & (sharpness > 0)
+
+
+def _looks_of(impressions: Sequence[Impression]) -> Floats:
+    return np.array([each.looks for each in impressions])
+
+
+def _likeness(some: Floats, others: Floats) -> Floats:
+    """Of each of some looks to each of the others, from 0 to 1."""
+    return np.exp(-_distances(some, others) / LIKENESS)
 
 
 def _distances(some: Floats, others: Floats) -> Floats:

@@ -11,7 +11,7 @@ from cali_nav.perception.model import Model
 from cali_nav.progress import counting
 from cali_nav.samples.choosing import choose
 from cali_nav.samples.sample import Record, files_of
-from cali_nav.samples.scoring import GRID, Impression, impression_of, scores_of
+from cali_nav.samples.scoring import GRID, Impression, impression_of
 from cali_nav.samples.settings import Score
 from cali_nav.samples.store import Store
 
@@ -49,11 +49,10 @@ def impressions_of(
 def best_of(impressions: dict[int, Impression], share: float, score: Score) -> dict[int, float]:
     """The score of each chosen frame, by its place."""
     places, frames = list(impressions), list(impressions.values())
-    scores = scores_of(frames, score)
     chosen = choose(frames, max(1, round(share * len(frames))), score)
     if not chosen:
         raise InputError("Every frame is blank. Check the lens and the exposure.")
-    return {places[index]: float(scores[index]) for index in chosen}
+    return {places[index]: value for index, value in chosen.items()}
 
 
 def store_frames(
