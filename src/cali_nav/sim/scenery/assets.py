@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from cali_nav.geometry.arrays import Floats
+from cali_nav.geometry.arrays import Floats, Pixels
 from cali_nav.sim.scene import Scene
 from cali_nav.sim.scenery import growth, land
 from cali_nav.sim.scenery.dressing import Dressing
 from cali_nav.sim.scenery.light_map import light_map
 from cali_nav.sim.scenery.look import Look
+from cali_nav.sim.scenery.materials import MATERIALS, Material
 from cali_nav.sim.scenery.mesh import Mesh, merge, write_glb
 from cali_nav.sim.scenery.relief import draped, ground_height
-from cali_nav.sim.scenery.textures import MATERIALS, Material
 
 MARGIN = 3.0
 PATCH = 7.0
@@ -55,7 +55,7 @@ def build_scenery(scene: Scene, folder: Path, dressing: Dressing) -> Scenery:
     floor = land.floor(low, high, uneven=scene.relief > 0)
     meshes = [floor, *_grow(scene, dressing, rng, low, high)]
 
-    def save_texture(name: str, pixels: Floats) -> Path:
+    def save_texture(name: str, pixels: Pixels) -> Path:
         Image.fromarray(pixels).save(folder / f"{name}.png", compress_level=0)
         return folder / f"{name}.png"
 
@@ -64,9 +64,8 @@ def build_scenery(scene: Scene, folder: Path, dressing: Dressing) -> Scenery:
         write_glb(path, mesh, light_uv=(mesh.vertices[:, :2] - low) / (high - low))
         return Visual(path, textures[mesh.material], MATERIALS[mesh.material])
 
-    painters = {name: material.paint for name, material in MATERIALS.items()} | {
-        **dressing.painters
-    }
+    painters = {name: material.paint for name, material in MATERIALS.items()}
+    painters |= dressing.painters
     textures = {name: save_texture(name, paint(look, rng)) for name, paint in painters.items()}
     patches = defaultdict(list)
     for mesh in meshes:

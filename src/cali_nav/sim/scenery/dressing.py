@@ -16,7 +16,8 @@ from cali_nav.geometry.arrays import Pixels
 from cali_nav.sim.scene import Season
 from cali_nav.sim.scenery.brushes import BLADE, PEBBLE, noise, stamp, to_pixels
 from cali_nav.sim.scenery.look import Look
-from cali_nav.sim.scenery.textures import MATERIALS, SNOW, Painter, for_light_map
+from cali_nav.sim.scenery.materials import MATERIALS
+from cali_nav.sim.scenery.textures import SNOW, Painter, for_light_map
 
 Photographs = Mapping[str, list[Path]]
 """Pictures of surfaces, by what they show."""

@@ -6,8 +6,8 @@ import numpy as np
 from cali_nav.geometry.arrays import Floats, Pixels
 from cali_nav.sim.scenery.brushes import noise, to_pixels
 from cali_nav.sim.scenery.look import Look
+from cali_nav.sim.scenery.materials import MATERIALS
 from cali_nav.sim.scenery.mesh import Mesh
-from cali_nav.sim.scenery.textures import MATERIALS
 
 SIZE = 2048
 

@@ -1,15 +1,12 @@
 """Paints the texture of each material."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from cali_nav.geometry.arrays import Floats, Pixels
-from cali_nav.sim.kinds import KINDS
 from cali_nav.sim.scenery.brushes import BLADE, LEAF, PEBBLE, noise, stamp, to_pixels
 from cali_nav.sim.scenery.look import Look
 
@@ -34,18 +31,17 @@ def for_light_map(look: Look, canvas: Pixels) -> Pixels:
     return to_pixels(cv2.GaussianBlur(canvas, (3, 3), 0.6) * np.float32(gain))
 
 
-def _floor(look: Look, rng: Generator) -> Pixels:
+def paint_floor(look: Look, rng: Generator) -> Pixels:
     canvas = to_pixels(_mottled(look, rng, "floor", 1024))
-    blades, leaves = {"summer": (24000, 500), "autumn": (12000, 3500), "winter": (120, 250)}[
-        look.season
-    ]
+    counts = {"summer": (24000, 500), "autumn": (12000, 3500), "winter": (120, 250)}
+    blades, leaves = counts[look.season]
     stamp(canvas, rng, BLADE, look.colours("blades", rng.random(blades)) * 0.9, (6, 18))
     litter = look.colours("litter", rng.random(int(leaves * rng.uniform(0.4, 1.4))))
     stamp(canvas, rng, LEAF, litter, (4, 15), shadow=0.85 if look.season == "winter" else 0.5)
     return for_light_map(look, canvas)
 
 
-def _dirt(look: Look, rng: Generator) -> Pixels:
+def paint_dirt(look: Look, rng: Generator) -> Pixels:
     canvas = to_pixels(_mottled(look, rng, "dirt", 1024))
     gravel = int(rng.uniform(1500, 9000))
     tones = look.colours("dirt", rng.random(gravel)) + look.colours("stone", rng.random(gravel))
@@ -56,17 +52,17 @@ def _dirt(look: Look, rng: Generator) -> Pixels:
     return for_light_map(look, canvas)
 
 
-def _blades(look: Look, rng: Generator) -> Pixels:
+def paint_blades(look: Look, rng: Generator) -> Pixels:
     """Each column is one blade's colour, darker at the root."""
     row = look.colours("blades", np.linspace(0, 1, 64))
     return for_light_map(look, np.linspace(1.25, 0.7, 64)[:, None, None] * row)
 
 
-def _stalks(look: Look, rng: Generator) -> Pixels:
-    return _blades(look, rng) // 2
+def paint_stalks(look: Look, rng: Generator) -> Pixels:
+    return paint_blades(look, rng) // 2
 
 
-def _water(look: Look, rng: Generator) -> Pixels:
+def paint_water(look: Look, rng: Generator) -> Pixels:
     """Sky and trees mirrored in muddy water, or in ice."""
     sky = np.array([135, 165, 195] if look.season == "winter" else [125, 150, 175], np.float32)
     mud = look.palettes["dirt"][0] * rng.uniform(0.45, 0.8) + (0, 8, 18)
@@ -74,19 +70,19 @@ def _water(look: Look, rng: Generator) -> Pixels:
     return to_pixels(_blend(mud, sky * rng.uniform(0.85, 1.25), mirrored))
 
 
-def _bark(look: Look, rng: Generator) -> Pixels:
+def paint_bark(look: Look, rng: Generator) -> Pixels:
     furrows = np.abs(noise(rng, (256, 256), 18, 0.8, stretch=7)).clip(0, 1)
     bark = _mottled(look, rng, "bark", 256, stretch=3) * (0.55 + 0.6 * furrows[..., None])
     moss = _mottled(look, rng, "moss", 256)
     return to_pixels(_blend(bark, moss, noise(rng, (256, 256), 80, 1.4) - 0.9))
 
 
-def _birch(look: Look, rng: Generator) -> Pixels:
+def paint_birch(look: Look, rng: Generator) -> Pixels:
     scars = noise(rng, (256, 256), 14, 0.9, stretch=0.25)
     return to_pixels(look.colours("birch", 0.8 + 0.1 * scars - (scars < -1.3)))
 
 
-def _stone(look: Look, rng: Generator) -> Pixels:
+def paint_stone(look: Look, rng: Generator) -> Pixels:
     """The top of the rock is the middle of the picture."""
     cracks = (np.abs(noise(rng, (256, 256), 120, 0.9)) * 9).clip(0, 1)
     stone = _mottled(look, rng, "stone", 256) * (0.7 + 0.3 * cracks[..., None])
@@ -97,7 +93,7 @@ def _stone(look: Look, rng: Generator) -> Pixels:
     return to_pixels(_blend(stone, _mottled(look, rng, "moss", 256), patches - 0.6))
 
 
-def _spray(palette: str, count: int, look: Look, rng: Generator) -> Pixels:
+def paint_spray(palette: str, count: int, look: Look, rng: Generator) -> Pixels:
     """A round spray of leaves or needles on a clear background."""
     backing = [*look.palettes[palette][1], 0]
     canvas = to_pixels(np.full((256, 256, 4), backing))
@@ -114,24 +110,21 @@ def _spray(palette: str, count: int, look: Look, rng: Generator) -> Pixels:
     return canvas
 
 
-def _thicket(look: Look, rng: Generator) -> Pixels:
+def paint_thicket(look: Look, rng: Generator) -> Pixels:
     """The shaded inside of a bush."""
     canvas = to_pixels(_mottled(look, rng, "leaves", 256) * 0.3)
     stamp(canvas, rng, LEAF, look.colours("leaves", rng.random(900) * 0.7) * 0.8, (4, 9))
     return canvas
 
 
-def _cloth(look: Look, rng: Generator) -> Pixels:
-    colours = (
-        230
-        * rng.random((CLOTH_PATCHES, CLOTH_PATCHES, 1))
-        * rng.uniform(0.25, 1, (CLOTH_PATCHES, CLOTH_PATCHES, 3))
-    )
+def paint_cloth(look: Look, rng: Generator) -> Pixels:
+    grid = CLOTH_PATCHES, CLOTH_PATCHES
+    colours = 230 * rng.random((*grid, 1)) * rng.uniform(0.25, 1, (*grid, 3))
     patches = cv2.resize(colours, (256, 256), interpolation=cv2.INTER_NEAREST)
     return to_pixels(patches * (1 + 0.1 * noise(rng, (256, 256), 8))[..., None])
 
 
-def _masonry(look: Look, rng: Generator) -> Pixels:
+def paint_masonry(look: Look, rng: Generator) -> Pixels:
     """Bricks, blocks, planks or bare plaster."""
     height, width = [(8, 32), (32, 64), (256, 16), (16, 256), (256, 256)][rng.integers(5)]
     row, down = np.divmod(np.arange(256)[:, None], height)
@@ -144,7 +137,7 @@ def _masonry(look: Look, rng: Generator) -> Pixels:
     return to_pixels(shades[..., None] * tint[rng.integers(4)] * rng.uniform(90, 235))
 
 
-def _horizon(look: Look, rng: Generator) -> Pixels:
+def paint_horizon(look: Look, rng: Generator) -> Pixels:
     """Distant forest, in layers that fade into haze, under a ragged skyline."""
     shape = height, width = 512, 1024
     haze = np.array([150, 165, 170], np.float32)
@@ -155,60 +148,19 @@ def _horizon(look: Look, rng: Generator) -> Pixels:
         trunks = np.zeros(shape, np.uint8)
         for x, lean in zip(rng.integers(8, width - 8, 36), rng.integers(-8, 8, 36), strict=True):
             cv2.line(trunks, (x, height), (x + lean, height // 3), 1, int(rng.integers(2, 7)))
-        picture = _blend(
-            picture, _blend(haze * 0.7, look.palettes["bark"][0], np.array(nearness)), trunks
-        )
+        hazy_bark = _blend(haze * 0.7, look.palettes["bark"][0], np.array(nearness))
+        picture = _blend(picture, hazy_bark, trunks)
         palette = "needles" if nearness == 0.55 else crowns
         foliage = look.colours(palette, 0.45 + 0.25 * noise(rng, shape, 24, 1.6))
         thickness = np.interp(up, [0, 0.05, 0.12, 0.25, 0.45], [1.2, 0.2, -1.6, -1, 0.4])
         cover = 4 * (noise(rng, shape, 70, 1.3) + thickness)
-        picture = _blend(
-            picture, haze * (1 - nearness) * 0.5 + foliage * (0.4 + nearness / 2), cover
-        )
+        hazy_foliage = haze * (1 - nearness) * 0.5 + foliage * (0.4 + nearness / 2)
+        picture = _blend(picture, hazy_foliage, cover)
     solid = up + 0.07 * noise(rng, shape, 130, 1.2) < 0.75
     return to_pixels(np.dstack([picture, 255 * solid]))
 
 
-def _sky(look: Look, rng: Generator) -> Pixels:
+def paint_sky(look: Look, rng: Generator) -> Pixels:
     blue = np.linspace((95, 145, 220), (200, 218, 238), 256)[:, None]
     clouds = 0.4 * noise(rng, (256, 1024), 220, 1.0, stretch=0.4) + 1.5 * (0.8 - look.sunshine)
     return to_pixels(_blend(blue, np.array([232, 234, 238]), clouds))
-
-
-@dataclass(frozen=True)
-class Material:
-    paint: Painter
-    kind: str
-    """What it is part of: one of `KINDS`."""
-    lighting: str = "sun"
-    """`sun` is shaded as Gazebo draws it, `baked` by the light map, and `glow` not at all."""
-    leafy: bool = False
-    """Thin, seen from both sides, and casting a dappled shadow."""
-
-    @property
-    def label(self) -> int:
-        return list(KINDS).index(self.kind)
-
-
-_leaves, _needles = partial(_spray, "leaves", 170), partial(_spray, "needles", 520)
-
-MATERIALS = {
-    "floor": Material(_floor, "grass", "baked"),
-    "blades": Material(_blades, "grass", "baked"),
-    "dirt": Material(_dirt, "trail", "baked"),
-    "water": Material(_water, "water", "glow"),
-    "bark": Material(_bark, "trunk"),
-    "birch": Material(_birch, "trunk"),
-    "deadwood": Material(_bark, "log"),
-    "stone": Material(_stone, "rock"),
-    "thicket": Material(_thicket, "bush"),
-    "leaves": Material(_leaves, "crown", leafy=True),
-    "needles": Material(_needles, "crown", leafy=True),
-    "cloth": Material(_cloth, "person"),
-    "horizon": Material(_horizon, "crown", "glow"),
-    "sky": Material(_sky, "sky", "glow"),
-    "bush_leaves": Material(_leaves, "bush", leafy=True),
-    "bush_needles": Material(_needles, "bush", leafy=True),
-    "stalks": Material(_stalks, "bush", leafy=True),
-    "masonry": Material(_masonry, "wall"),
-}
