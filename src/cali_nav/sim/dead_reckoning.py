@@ -19,7 +19,8 @@ class DeadReckoning:
         self._wheels: Pose | None = None
 
     def add_imu(self, stamp: float, rates: Vector, acceleration: Vector) -> None:
-        elapsed, self._imu_stamp = stamp - (self._imu_stamp or stamp), stamp
+        elapsed = stamp - (self._imu_stamp or stamp)
+        self._imu_stamp = stamp
         (p, q, r), (x, y, z) = rates, acceleration
         cos, sin = math.cos(self._roll), math.sin(self._roll)
         self._turn_rate = (q * sin + r * cos) / math.cos(self._pitch)

@@ -41,9 +41,10 @@ class Judge:
     @property
     def share_done(self) -> float:
         """Judged by the straight lines through the goals."""
-        start, here = self.scene.start[:2], self.trajectory[-1][1:3] if self.trajectory else None
+        start = self.scene.start[:2]
+        here = self.trajectory[-1][1:3] if self.trajectory else start
         whole = arc_lengths(np.array([start, *self.scene.goals]))[-1]
-        left = arc_lengths(np.array([here or start, *self.scene.goals[self.goals_reached :]]))[-1]
+        left = arc_lengths(np.array([here, *self.scene.goals[self.goals_reached :]]))[-1]
         return float(max(1 - left / max(whole, 1e-6), 0))
 
     def observe(self, time: float, pose: Pose) -> None:
@@ -60,10 +61,8 @@ class Judge:
         self.least_gap = min(self.least_gap, gap)
         if gap <= 0:
             self.end("collided", f"it ran into {kind if kind == 'water' else 'a ' + kind}")
-        if (
-            pose.distance_to(np.array(self.scene.goals[self.goals_reached]))
-            <= self.scene.goal_tolerance
-        ):
+        goal = np.array(self.scene.goals[self.goals_reached])
+        if pose.distance_to(goal) <= self.scene.goal_tolerance:
             self.goals_reached += 1
         if self.goals_reached == len(self.scene.goals):
             self.end("reached", f"it came within {self.scene.goal_tolerance:g} m of the goal")

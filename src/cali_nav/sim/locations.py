@@ -24,7 +24,8 @@ def choose_location(
     index: int, season: Season, rng: Generator, photographs: Photographs, varied: bool
 ) -> Location:
     """Of the `varied` ones, two in five look like a mission's forest, and the rest like others."""
-    scene, dressing = generate_forest(FIRST_SEED + int(rng.integers(2**31)), season), Dressing()
+    scene = generate_forest(FIRST_SEED + int(rng.integers(2**31)), season)
+    dressing = Dressing()
     if index % 5 == 4:
         scene = with_stockades(scene, rng)
     if varied and index % 5 in (1, 3):

@@ -38,7 +38,8 @@ class Mission:
 class Recording:
     def __init__(self, mission: Mission, video: Video | None = None) -> None:
         self.judge = Judge(mission.scene, mission.robot.footprint)
-        self.video, self.classes = video, tuple[str, ...](CLASSES)
+        self.video = video
+        self.classes: tuple[str, ...] = CLASSES
         self.clock_start = 0.0
         """The robot's clock when the mission's began."""
         self.events: list[tuple[float, Status]] = []
@@ -55,13 +56,7 @@ class Recording:
     def note_latency(self, seconds: float) -> None:
         self.latencies.append((self.judge.time, seconds))
 
-    def film(
-        self,
-        rgb: Pixels | None,
-        labels: Pixels,
-        camera: Camera,
-        arc: Floats,
-    ) -> None:
+    def film(self, rgb: Pixels | None, labels: Pixels, camera: Camera, arc: Floats) -> None:
         if self.video and self.video.is_due(self.judge.time):
             picture = with_labels(rgb, labels, colours_for(self.classes), opacity=0.3)
             draw_arc(picture, camera, arc[:, :2])

@@ -25,8 +25,6 @@ Mound = tuple[float, float, Size, Size]
 """x, y, radius, height."""
 Log = tuple[float, float, float, float, Size]
 """x and y of each end, then the radius."""
-
-
 Walk = tuple[float, float, float, float, Annotated[float, Field(ge=0, le=600)]]
 """From x and y, to x and y, and the seconds spent standing half way."""
 

@@ -9,8 +9,6 @@ from cali_nav.sim.scene import SEASONS, Scene, Season
 from cali_nav.sim.shortest import shortest_length
 
 LENGTH, BREADTH = 14.0, 11.0
-DENSITY = 1.0
-"""Times as many things to a square metre as a forest has beside its trail."""
 PASSAGE = 0.8
 """A thicket is drawn again until a gap this wide (m) leads to the goal."""
 DEAD_END_SHARE = 1 / 4
@@ -36,7 +34,7 @@ def _scatter(rng: np.random.Generator) -> dict[str, list[list[float]]]:
     items: dict[str, list[list[float]]] = {kind: [] for kind in PER_SQUARE_METRE}
     clearings = np.array([[0, 0], [LENGTH, 0]])
     for kind, density in PER_SQUARE_METRE.items():
-        count = rng.poisson(DENSITY * density * (LENGTH + 4) * BREADTH)
+        count = rng.poisson(density * (LENGTH + 4) * BREADTH)
         for centre in rng.uniform((-2, -BREADTH / 2), (LENGTH + 2, BREADTH / 2), (count, 2)):
             item = random_item(rng, kind, centre, rng.uniform(0, np.pi), wildness=0.6)
             if item.gaps_to(clearings, clearings).min() > 1.1:

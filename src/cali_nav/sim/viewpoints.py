@@ -60,13 +60,13 @@ def drive_along_trail(scene: Scene, count: int) -> list[Viewpoint]:
 def _near_trail(scene: Scene, rng: np.random.Generator) -> tuple[Floats, float]:
     """Mostly on it and looking along it, as a robot is."""
     trail = scene.trails[0]
-    line, straying = np.array(trail.points), 1.0 if rng.random() < STRAYING_SHARE else 0.2
+    line = np.array(trail.points)
+    straying = 1.0 if rng.random() < STRAYING_SHARE else 0.2
     along = rng.uniform(2, arc_lengths(line)[-1] - 2) + np.array([0, rng.choice([-2, 2])])
     here, on = points_along(line, along)
     heading = np.arctan2(on[1] - here[1], on[0] - here[0])
-    return here + rng.normal(0, straying * trail.width / 2, 2), heading + rng.normal(
-        0, straying / 2
-    )
+    place = here + rng.normal(0, straying * trail.width / 2, 2)
+    return place, heading + rng.normal(0, straying / 2)
 
 
 def _facing_obstacle(obstacles: Obstacles, rng: np.random.Generator) -> tuple[Floats, float]:

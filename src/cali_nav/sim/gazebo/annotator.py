@@ -26,8 +26,7 @@ def true_labels(
             time = sample.record.stamp - clock_start
             x, y, yaw = (float(np.interp(time, times, part)) for part in (xs, ys, np.unwrap(yaws)))
             lens = Pose(x, y, yaw).moved_by(mount.ahead)
-            _, kinds = studio.photograph(
-                Viewpoint(lens.x, lens.y, mount.height, 0, mount.tilt, yaw)
-            )
+            view = Viewpoint(lens.x, lens.y, mount.height, 0, mount.tilt, yaw)
+            _, kinds = studio.photograph(view)
             labels[sample.name] = encode_ids(classes_of(kinds), CLASSES)
     return labels

@@ -45,7 +45,8 @@ def _run(arguments: argparse.Namespace) -> None:
         while not stop.is_set():
             simulator.spin_once()
             if judge.ending and not told:
-                told, outcome = True, f"{judge.ending.outcome} after {judge.distance:.1f} m"
+                told = True
+                outcome = f"{judge.ending.outcome} after {judge.distance:.1f} m"
                 simulator.node.get_logger().info(f"mission {outcome}: {judge.ending.reason}")
 
 

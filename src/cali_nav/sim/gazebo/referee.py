@@ -8,7 +8,7 @@ from gz.msgs.contacts_pb2 import Contacts
 from gz.msgs.odometry_pb2 import Odometry
 
 from cali_nav.sim.gazebo.messages import pose_of, stamp_of
-from cali_nav.sim.gazebo.mover import Mover
+from cali_nav.sim.gazebo.mover import Mover, Places
 from cali_nav.sim.gazebo.server import Server
 from cali_nav.sim.judge import Judge
 from cali_nav.sim.scenery.relief import ground_height
@@ -50,9 +50,8 @@ class Referee:
                     self._judge.end("collided", f"Gazebo reported contact with a {kind}")
 
     def _move_people(self) -> None:
-        self.mover.move(
-            {
-                f"person_{index}": (x, y, float(ground_height(self._judge.scene, np.array([x, y]))))
-                for index, (x, y) in enumerate(self._judge.crowd.positions.tolist())
-            }
-        )
+        places: Places = {}
+        for index, (x, y) in enumerate(self._judge.crowd.positions.tolist()):
+            height = float(ground_height(self._judge.scene, np.array([x, y])))
+            places[f"person_{index}"] = x, y, height
+        self.mover.move(places)

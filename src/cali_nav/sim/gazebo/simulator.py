@@ -34,7 +34,7 @@ class Simulator:
     def __init__(
         self, executor: Executor, server: Server, robot: Robot, recording: Recording, arm: bool
     ) -> None:
-        self._executor, self.server, self._recording = executor, server, recording
+        self._executor, self._server, self._recording = executor, server, recording
         self.node = Node("simulator", cli_args=remap_arguments(robot))
         executor.add_node(self.node)
         # Discovery takes a moment, and nothing may be published before it. Gazebo loads meanwhile.
@@ -62,7 +62,7 @@ class Simulator:
 
     def spin_once(self) -> None:
         self._executor.spin_once(timeout_sec=0.05)
-        self.server.check_running()
+        self._server.check_running()
         self.referee.catch_up()
         if not self.started and time.monotonic() > self._deadline:
             raise InputError(

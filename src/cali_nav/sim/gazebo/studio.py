@@ -60,10 +60,7 @@ class Studio:
 
 @contextmanager
 def open_studio(scene: Scene, lens: Lens, dressing: Dressing | None = None) -> Iterator[Studio]:
-    with (
-        tempfile.TemporaryDirectory(prefix="cali_nav-") as folder,
-        gazebo_server(
-            write_studio_world(scene, dressing or Dressing(), lens, Path(folder))
-        ) as server,
-    ):
-        yield Studio(server)
+    with tempfile.TemporaryDirectory(prefix="cali_nav-") as folder:
+        world = write_studio_world(scene, dressing or Dressing(), lens, Path(folder))
+        with gazebo_server(world) as server:
+            yield Studio(server)

@@ -43,9 +43,8 @@ def write_studio_world(scene: Scene, dressing: Dressing, lens: Lens, folder: Pat
 def write_mission_world(scene: Scene, robot: Robot, pace: float, folder: Path) -> Path:
     """The scene with a skid-steer robot that is built from its profile."""
     start = scene.start_pose
-    middle, ahead, left = ground_height(
-        scene, start.to_world(np.array([[0, 0], [0.1, 0], [0, 0.1]]))
-    )
+    probes = start.to_world(np.array([[0, 0], [0.1, 0], [0, 0.1]]))
+    middle, ahead, left = ground_height(scene, probes)
     roll, pitch = math.atan2(left - middle, 0.1), math.atan2(middle - ahead, 0.1)
     return _write(
         "mission",
@@ -72,9 +71,8 @@ def _solids(scene: Scene) -> list[_Cylinder]:
         return float(ground_height(scene, np.array([x, y])))
 
     upright = [("trunk", *trunk, 1.0) for trunk in scene.trunks]
-    upright += [("rock", *rock) for rock in scene.rocks] + [
-        ("bush", *bush) for bush in scene.bushes
-    ]
+    upright += [("rock", *rock) for rock in scene.rocks]
+    upright += [("bush", *bush) for bush in scene.bushes]
     solids = [
         _Cylinder(kind, (x, y, level(x, y) + height / 2, 0, 0, 0), radius, height)
         for kind, x, y, radius, height in upright

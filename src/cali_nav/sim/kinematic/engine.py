@@ -23,7 +23,8 @@ TICKS_PER_FRAME = 2
 
 class KinematicEngine:
     def __init__(self, mission: Mission, recording: Recording) -> None:
-        scene, robot, self._configuration = mission.scene, mission.robot, mission.configuration
+        scene, robot = mission.scene, mission.robot
+        self._configuration = mission.configuration
         rng = np.random.default_rng(scene.seed)
         self.recording = recording
         self.base = Base(scene.start_pose, robot.limits, mission.disturbances, rng)

@@ -12,6 +12,7 @@ from cali_nav.sim.scene import Scene
 from cali_nav.sim.scenery.growth import LOG_AXIS_HEIGHT
 
 GROUND_CELL = 0.02
+GROUND_MARGIN = 3.0
 FARTHEST = 7.0
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _RING = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -47,11 +48,10 @@ def _log_pieces(x1: float, y1: float, x2: float, y2: float, radius: float) -> li
 class Painter:
     def __init__(self, scene: Scene, camera: Camera) -> None:
         self._camera = camera
-        self._low, high = scene.bounds()
-        self._low, high = self._low - 3, high + 3
-        self._ground = np.full(
-            ((high - self._low) / GROUND_CELL).astype(int)[::-1], GRASS, np.uint8
-        )
+        low, high = scene.bounds()
+        self._low = low - GROUND_MARGIN
+        columns, rows = ((high + GROUND_MARGIN - self._low) / GROUND_CELL).astype(int)
+        self._ground = np.full((rows, columns), GRASS, np.uint8)
         for trail in scene.trails:
             width = round(trail.width / GROUND_CELL)
             cv2.polylines(self._ground, [self._cells(trail.points)], False, TRAIL, width)

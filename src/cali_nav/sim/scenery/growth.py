@@ -73,9 +73,8 @@ def weeds(rng: Generator, mound: Mound) -> list[Mesh]:
     x, y, radius, height = mound
     count = 260
     roots = (x, y, 0) + _around(rng.uniform(0, 7, count)) * radius * rng.random((count, 1)) ** 0.5
-    tips = roots + (UP + rng.normal(0, 0.2, roots.shape)) * height * rng.uniform(
-        0.6, 1.4, (count, 1)
-    )
+    leaning = UP + rng.normal(0, 0.2, roots.shape)
+    tips = roots + leaning * height * rng.uniform(0.6, 1.4, (count, 1))
     across = _around(rng.uniform(0, 7, count)) * 0.009
     uv = np.stack(np.broadcast_arrays(rng.uniform(0.05, 0.95, (count, 1)), [0.95, 0.95, 0.05]), -1)
     stalks = polygons("stalks", np.stack([roots - across, roots + across, tips], axis=1), UP, uv)

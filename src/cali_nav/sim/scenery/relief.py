@@ -16,12 +16,8 @@ def ground_height(scene: Scene, points: Floats) -> Floats:
     """Height (m) at points (..., 2). Its root mean square is the scene's `relief`."""
     rng = np.random.default_rng([scene.seed, 1])
     headings, phases = rng.uniform(0, 2 * np.pi, (2, WAVES))
-    waves = (
-        np.array([np.cos(headings), np.sin(headings)])
-        * 2
-        * np.pi
-        / rng.uniform(*WAVELENGTHS, WAVES)
-    )
+    directions = np.array([np.cos(headings), np.sin(headings)])
+    waves = directions * 2 * np.pi / rng.uniform(*WAVELENGTHS, WAVES)
     return scene.relief * np.sqrt(2 / WAVES) * np.sin(points @ waves + phases).sum(axis=-1)
 
 
