@@ -38,7 +38,7 @@ def nodes(seen: Observations, robot: Robot) -> Findings:
             yield Finding("failed", f"{name} is not running", remedy)
         elif health.ok:
             figures = ", ".join(f"{key}: {value}" for key, value in health.figures.items())
-            yield Finding("ok", f"{name} is active" + f" ({figures})" * bool(figures))
+            yield Finding("ok", f"{name} is active ({figures})" if figures else f"{name} is active")
         else:
             remedy = "Mend that. If it is not active, configure and activate it, or restart it."
             yield Finding("failed", f"{name}: {health.message}", remedy)
@@ -119,7 +119,8 @@ def clocks(seen: Observations, robot: Robot) -> Findings:
 
 
 def base(seen: Observations, robot: Robot) -> Findings:
-    stream, ours = seen.command, "geometry_msgs/msg/Twist" + "Stamped" * robot.stamped_commands
+    stream = seen.command
+    ours = "geometry_msgs/msg/" + ("TwistStamped" if robot.stamped_commands else "Twist")
     if not stream.subscribers:
         remedy = "Start the base's driver or `cali bridge`, or remap cmd_vel in the robot profile."
         yield Finding("failed", f"nothing listens to {stream.name}", remedy)
@@ -142,10 +143,8 @@ CHECKS: dict[str, Callable[[Observations, Robot], Findings]] = {
 
 def _flow(seen: Observations, stream: Stream, kinds: tuple[str, ...]) -> Finding:
     if not stream.publishers:
-        others = [name for name, types in seen.topics.items() if set(types) & set(kinds)]
-        others = [
-            name for name in others if "segmentation/" not in name and "_image" not in name[-6:]
-        ]
+        alike = [name for name, types in seen.topics.items() if set(types) & set(kinds)]
+        others = [name for name in alike if not _is_our_picture(name)]
         remedy = (
             f"Remap it to one of {', '.join(others)} in the robot profile."
             if others
@@ -161,8 +160,9 @@ def _flow(seen: Observations, stream: Stream, kinds: tuple[str, ...]) -> Finding
     if rate >= LEAST_RATE:
         return Finding("ok", text)
     lossy = not reliable and stream is seen.camera
-    return Finding(
-        "failed",
-        text,
-        LOSS_REMEDY if lossy else f"It needs {LEAST_RATE:g} Hz. Check its driver and the link.",
-    )
+    remedy = LOSS_REMEDY if lossy else f"It needs {LEAST_RATE:g} Hz. Check its driver and the link."
+    return Finding("failed", text, remedy)
+
+
+def _is_our_picture(topic: str) -> bool:
+    return "segmentation/" in topic or topic.endswith("_image")

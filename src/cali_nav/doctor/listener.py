@@ -8,6 +8,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.executors import Executor
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.topic_endpoint_info import TopicEndpointInfo
 
 from cali_nav.bridges.ros1.table import BRIDGE_NODE
 from cali_nav.doctor.observations import Endpoint, Observations, Stream
@@ -32,13 +33,12 @@ class Listener(Node):
         self.create_subscription(DiagnosticArray, topics.DIAGNOSTICS.name, self._on_health, 50)
         self.create_subscription(topics.CLOCK.type, topics.CLOCK.name, self._on_clock, topics.LOSSY)
         self._spin(DISCOVERY_TIME)
-        cameras = [
-            self._hear(topic)
-            for topic in (topics.COMPRESSED_IMAGE, topics.IMAGE)[: self._camera_forms()]
-        ]
-        odometries = [
-            self._hear(t) for t in (topics.ODOM, topics.POSE)[: 1 + self._robot.pose_as_odometry]
-        ]
+        # As the stack does, it leaves raw frames alone where there are compressed ones.
+        compressed = self._stream(topics.COMPRESSED_IMAGE).publishers
+        camera = self._hear(topics.COMPRESSED_IMAGE if compressed else topics.IMAGE)
+        odometries = [self._hear(topics.ODOM)]
+        if self._robot.pose_as_odometry:
+            odometries.append(self._hear(topics.POSE))
         info = self._hear(topics.CAMERA_INFO)
         self._spin(duration)
         published = {
@@ -47,7 +47,7 @@ class Listener(Node):
             if self.count_publishers(name)
         }
         return Observations(
-            camera=cameras[-1],
+            camera=camera,
             camera_info=info,
             odometry=next((stream for stream in odometries if stream.arrivals), odometries[0]),
             command=self._stream(topics.COMMAND),
@@ -56,23 +56,10 @@ class Listener(Node):
             ended=self._now(),
         )
 
-    def _camera_forms(self) -> int:
-        """As the stack does, it leaves raw frames alone where there are compressed ones."""
-        return 1 if self._stream(topics.COMPRESSED_IMAGE).publishers else 2
-
     def _stream(self, topic: topics.Topic) -> Stream:
         name = self.resolve_topic_name(topic.name)
-        publishers, subscribers = (
-            [
-                Endpoint(
-                    e.node_name,
-                    e.topic_type,
-                    e.qos_profile.reliability == ReliabilityPolicy.RELIABLE,
-                )
-                for e in ask(name)
-            ]
-            for ask in (self.get_publishers_info_by_topic, self.get_subscriptions_info_by_topic)
-        )
+        publishers = [_endpoint(each) for each in self.get_publishers_info_by_topic(name)]
+        subscribers = [_endpoint(each) for each in self.get_subscriptions_info_by_topic(name)]
         return Stream(name, publishers, subscribers)
 
     def _hear(self, topic: topics.Topic) -> Stream:
@@ -104,3 +91,8 @@ class Listener(Node):
         end = time.monotonic() + duration
         while time.monotonic() < end:
             self._spinner.spin_once(timeout_sec=0.1)
+
+
+def _endpoint(info: TopicEndpointInfo) -> Endpoint:
+    reliable = info.qos_profile.reliability == ReliabilityPolicy.RELIABLE
+    return Endpoint(info.node_name, info.topic_type, reliable)

@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
+from rclpy.publisher import Publisher
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rosbags.typesys import Stores, get_typestore
 
@@ -27,22 +28,22 @@ REPORT_LIFETIME = 4.0
 
 class Bridge(Node):
     def __init__(self, table: Table, master: str, python: str) -> None:
-        self._command, self._master = peer_command(table, python, master), master
+        self._command = peer_command(table, python, master)
+        self._master = master
         super().__init__(BRIDGE_NODE)
-        self._entries, self._types = table.topics, get_typestore(Stores.ROS2_JAZZY)
-        self._inward = {
-            index: self.create_publisher(_class_of(entry), entry.name, _quality(entry))
-            for index, entry in enumerate(self._entries)
-            if not entry.to_ros1
-        }
+        self._entries = table.topics
+        self._types = get_typestore(Stores.ROS2_JAZZY)
+        self._inward: dict[int, Publisher] = {}
         for index, entry in enumerate(self._entries):
+            kind, quality = _class_of(entry), _quality(entry)
             if entry.to_ros1:
                 send = partial(self._send, index)
-                self.create_subscription(
-                    _class_of(entry), entry.name, send, _quality(entry), raw=True
-                )
+                self.create_subscription(kind, entry.name, send, quality, raw=True)
+            else:
+                self._inward[index] = self.create_publisher(kind, entry.name, quality)
         self._report: dict[str, Any] = {}
-        self._reported_at, self._told = -REPORT_LIFETIME, ""
+        self._reported_at = -REPORT_LIFETIME
+        self._last_logged = ""
         self._health = self.create_publisher(DiagnosticArray, topics.DIAGNOSTICS.name, 10)
         self._start_peer()
         self.create_timer(1.0, self._keep_watch)
@@ -74,7 +75,8 @@ class Bridge(Node):
             preexec_fn=lambda: end_with_parent(signal.SIGKILL),
         )
         assert self._peer.stdin
-        self._pipe, self._reported_at = self._peer.stdin, -REPORT_LIFETIME
+        self._pipe = self._peer.stdin
+        self._reported_at = -REPORT_LIFETIME
         self._reader = threading.Thread(target=self._receive, args=[self._peer.stdout], daemon=True)
         self._reader.start()
 
@@ -103,8 +105,8 @@ class Bridge(Node):
         if connected:
             text += WATCHDOG_NOTES[self._report["watchdog"]]
             values = [KeyValue(key=name, value=str(n)) for name, n in self._report["peers"].items()]
-        if text != self._told:
-            self._told = text
+        if text != self._last_logged:
+            self._last_logged = text
             self.get_logger().info(text)
         level = DiagnosticStatus.OK if connected else DiagnosticStatus.ERROR
         status = DiagnosticStatus(level=level, name=f"/{BRIDGE_NODE}", message=text, values=values)
