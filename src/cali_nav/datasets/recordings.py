@@ -42,10 +42,9 @@ def video_frames(path: Path) -> Iterator[Frame]:
             if not container.streams.video:
                 raise InputError(f"{path} holds no video.")
             stream = container.streams.video[0]
+            rate = float(stream.guessed_rate or 30)
             for index, frame in enumerate(container.decode(stream)):
-                stamp = (
-                    index / float(stream.guessed_rate or 30) if frame.pts is None else frame.time
-                )
+                stamp = index / rate if frame.pts is None else frame.time
                 yield Frame(f"{path.stem}_{index:06}", stamp, partial(_upright, frame))
     except av.FFmpegError as error:
         raise InputError(f"{path} cannot be read as a video: {error.strerror}.") from None

@@ -36,20 +36,20 @@ class Checkpoint:
 
     def save_if_due(self, training: Training) -> None:
         finished = training.done == training.recipe.steps
-        if cluster.rank() == 0 and (finished or time.monotonic() > self._saved_at + self._period):
-            if not all(weight.isfinite().all() for weight in training.network.parameters()):
-                raise InputError(
-                    f"Training diverged by step {int(training.done)}. Lower the rates."
-                )
-            partial = self.path.with_suffix(".partial")
-            with partial.open("wb") as file:
-                torch.save(
-                    {"format": FORMAT, "run": self._run, "state": training.state_dict()}, file
-                )
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(self.path)
-            self._saved_at = time.monotonic()
+        due = finished or time.monotonic() > self._saved_at + self._period
+        if cluster.rank() == 0 and due:
+            self._save(training)
+
+    def _save(self, training: Training) -> None:
+        if not all(weight.isfinite().all() for weight in training.network.parameters()):
+            raise InputError(f"Training diverged by step {int(training.done)}. Lower the rates.")
+        partial = self.path.with_suffix(".partial")
+        with partial.open("wb") as file:
+            torch.save({"format": FORMAT, "run": self._run, "state": training.state_dict()}, file)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(self.path)
+        self._saved_at = time.monotonic()
 
     def _read(self) -> dict | None:
         try:

@@ -36,7 +36,8 @@ class ShareKeeper(nn.Module):
         as snow taken for water. That class alone is turned down.
         """
         layout = self._layout
-        front, usual = ahead(logits)[..., ::2, ::2], ahead(layout.shares).mean((1, 2), keepdim=True)
+        front = ahead(logits)[..., ::2, ::2]
+        usual = ahead(layout.shares).mean((1, 2), keepdim=True)
         excess = torch.zeros_like(usual)
         for _ in range(60 if layout.ground.any() else 0):
             found = losses.one_hot(front - excess).mean((0, 2, 3)).view_as(usual)

@@ -33,9 +33,8 @@ def with_classes(old: Network, class_count: int) -> Network:
     network.class_count = class_count
     for layer in network.output_layers:
         for name, values in list(layer.named_parameters()):
-            added = values.mean(0, keepdim=True).expand(
-                class_count - len(values), *values.shape[1:]
-            )
+            mean = values.mean(0, keepdim=True)
+            added = mean.expand(class_count - len(values), *values.shape[1:])
             setattr(layer, name, nn.Parameter(torch.cat([values, added])))
         layer.out_channels = class_count
     return network

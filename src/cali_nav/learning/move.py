@@ -28,13 +28,16 @@ class Move(nn.Module):
         cls, parts: Sequence[nn.Module], recipe: Recipe, rate: float, decay: float = 0
     ) -> "Move":
         """On parts of the segmentation network, at `rate` times the recipe's learning rates."""
-        named = [
-            item for part in parts for item in part.named_parameters() if item[1].requires_grad
-        ]
+        backbone: list[Tensor] = []
+        head: list[Tensor] = []
+        for part in parts:
+            for name, weight in part.named_parameters():
+                if weight.requires_grad:
+                    (backbone if name.startswith("backbone.") else head).append(weight)
         groups = [
             {"params": weights, "lr": rate * base}
-            for in_backbone, base in ((True, recipe.backbone_rate), (False, recipe.head_rate))
-            if (weights := [w for name, w in named if name.startswith("backbone.") == in_backbone])
+            for weights, base in ((backbone, recipe.backbone_rate), (head, recipe.head_rate))
+            if weights
         ]
         if recipe.optimiser == "sgd":
             return cls(torch.optim.SGD(groups, momentum=0.9, weight_decay=decay), recipe)

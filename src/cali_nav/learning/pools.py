@@ -22,8 +22,6 @@ CACHE_BYTES = 2_000_000_000
 """Of each pool, this much is kept decoded; the rest is read again on each use."""
 RECORDING_FRAMES = 1000
 """A longer video or bag is thinned evenly, to between this many frames and twice as many."""
-
-
 LAYOUT_SIZE = (64, 48)
 
 

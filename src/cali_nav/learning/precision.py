@@ -10,10 +10,12 @@ from cali_nav.learning.recipe import Recipe
 def precision(recipe: Recipe) -> torch.dtype:
     if cluster.device().type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
-        half, pays = torch.bfloat16 if native else torch.float16, True
+        half = torch.bfloat16 if native else torch.float16
+        pays = True
     else:
+        half = torch.bfloat16
         # A CPU without these instructions emulates bfloat16, many times slower than float32.
-        half, pays = torch.bfloat16, torch.cpu._is_avx512_bf16_supported()
+        pays = torch.cpu._is_avx512_bf16_supported()
     wanted = pays if recipe.mixed_precision is None else recipe.mixed_precision
     return half if wanted else torch.float32
 

@@ -41,7 +41,9 @@ class Products(ExitStack):
         file = self.enter_context((folder / TABLE).open("w", encoding="utf-8", newline=""))
         self._table = csv.writer(file)
         self._table.writerow(COLUMNS)
-        self.frames, self.states, self._stride = 0, Counter[str](), 1
+        self.frames = 0
+        self.states: Counter[str] = Counter()
+        self._stride = 1
         self._series: list[tuple[float, ...]] = []
         self._hardest: list[tuple[float, int, float, Pixels]] = []
         self._size: tuple[int, int] | None = None
@@ -70,7 +72,9 @@ class Products(ExitStack):
 
     def write_report(self, name: str, remarks: list[str], planned: bool) -> None:
         series = np.array(self._series).reshape(-1, 5)
-        titles = ["Entropy", "Drivable share of the lower half", *["Planned speed (m/s)"] * planned]
+        titles = ["Entropy", "Drivable share of the lower half"]
+        if planned:
+            titles.append("Planned speed (m/s)")
         write_page(
             "replay",
             self._folder / REPORT,
@@ -86,7 +90,8 @@ class Products(ExitStack):
 
     def _write_row(self, time: float, *values: object) -> None:
         self._table.writerow((self.frames, f"{time:.4f}", *values))
-        self.frames, self._time = self.frames + 1, time
+        self.frames += 1
+        self._time = time
         self.states[str(values[-2])] += 1
 
     def _painted(self, rgb: Pixels, glance: Glance) -> Pixels:

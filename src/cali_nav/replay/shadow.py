@@ -63,11 +63,9 @@ class Shadow:
             self._navigator.start(TrailFollowing())
             self._navigator.set_armed(True)
         step = self._pipeline.step(rgb, stamp, now)
-        plan = (
-            step.plan
-            if self.has_odometry
-            else stand(State.IDLE, "there is no odometry to plan with")
-        )
+        plan = step.plan
+        if not self.has_odometry:
+            plan = stand(State.IDLE, "there is no odometry to plan with")
         self._state = plan.status.state
         return Glance(
             step.labelling.labels,

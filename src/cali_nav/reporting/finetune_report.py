@@ -1,5 +1,6 @@
 """The old and the new model side by side."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def write_report(
     colours = colours_for(classes)
 
     def rows(data: LabelledSet) -> Iterator[list[Pixels]]:
-        for sample in data.samples[:: -(-len(data.samples) // ROWS)]:
+        for sample in data.samples[:: math.ceil(len(data.samples) / ROWS)]:
             rgb, truth = data.load(sample, classes)
             found = [predict(rgb).labels((rgb.shape[1], rgb.shape[0])) for predict in models]
             yield [rgb, *(with_labels(rgb, labels, colours) for labels in (truth, *found))]

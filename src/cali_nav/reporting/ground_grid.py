@@ -28,15 +28,18 @@ def with_grid(rgb: Pixels, camera: Camera, marks: Floats) -> Pixels:
         draw(np.linspace(aheads[0] - spacing, aheads[-1], 200), left)
     for ahead in aheads:
         draw(ahead, np.linspace(lefts[0], lefts[-1], 400))
-    written = np.inf
+    last_row = np.inf
     for ahead, column, row in zip(aheads, *camera.to_pixels(aheads, 0 * aheads), strict=True):
-        if written - row > 16 * scale:
-            written, place = row, (round(column + 6 * scale), round(row - 4 * scale))
-            for colour, thickness in ((_DARK, 4), (_WHITE, 1)):
-                text, weight = f"{ahead:g} m", round(thickness * scale)
-                cv2.putText(
-                    picture, text, place, cv2.FONT_HERSHEY_SIMPLEX, 0.5 * scale, colour, weight
-                )
+        if last_row - row > 16 * scale:
+            last_row = row
+            place = round(column + 6 * scale), round(row - 4 * scale)
+            _write_outlined(picture, f"{ahead:g} m", place, scale)
     for column, row in marks.round().astype(int).tolist():
         cv2.circle(picture, (column, row), round(7 * scale), _RED, round(2 * scale), cv2.LINE_AA)
     return picture
+
+
+def _write_outlined(picture: Pixels, text: str, place: tuple[int, int], scale: float) -> None:
+    for colour, thickness in ((_DARK, 4), (_WHITE, 1)):
+        weight = round(thickness * scale)
+        cv2.putText(picture, text, place, cv2.FONT_HERSHEY_SIMPLEX, 0.5 * scale, colour, weight)

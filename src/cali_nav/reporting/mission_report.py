@@ -20,10 +20,8 @@ def write_report(folder: Path, mission: Mission, recording: Recording, result: R
     latencies = np.array(recording.latencies).reshape(-1, 2) * (1, 1000)
     stages = "Camera to command" if mission.engine == "gazebo" else "Cost image and planner"
     low, high = mission.scene.bounds()
-    low, high = (
-        np.minimum(low, track[:, 1:3].min(0)) - 1.5,
-        np.maximum(high, track[:, 1:3].max(0)) + 1.5,
-    )
+    low = np.minimum(low, track[:, 1:3].min(0)) - 1.5
+    high = np.maximum(high, track[:, 1:3].max(0)) + 1.5
     write_page(
         "mission",
         folder / "report.html",

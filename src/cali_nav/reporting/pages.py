@@ -1,22 +1,23 @@
 """HTML pages that need no other file and no network."""
 
 import base64
-import io
 from pathlib import Path
 
 import jinja2
+import numpy as np
 from PIL import Image
 
+from cali_nav.datasets.pictures import jpeg_of
 from cali_nav.geometry.arrays import Pixels
 
 THUMBNAIL_WIDTH = 320
 
 
 def _embedded(rgb: Pixels) -> str:
-    picture, file = Image.fromarray(rgb), io.BytesIO()
+    picture = Image.fromarray(rgb)
     picture.thumbnail((THUMBNAIL_WIDTH, 2 * THUMBNAIL_WIDTH))
-    picture.save(file, "JPEG", quality=80)
-    return "data:image/jpeg;base64," + base64.b64encode(file.getvalue()).decode()
+    jpeg = jpeg_of(np.asarray(picture), quality=80)
+    return "data:image/jpeg;base64," + base64.b64encode(jpeg).decode()
 
 
 _TEMPLATES = jinja2.Environment(

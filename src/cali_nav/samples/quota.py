@@ -32,7 +32,11 @@ class Quota:
             if not (sample.is_labelled or sample.is_exported):
                 victims.append(name)
                 excess -= used
-        return excess <= 0 and all([self._store.discard(name) for name in victims])  # noqa: C419
+        if excess > 0:
+            return False
+        # Each is tried, even if one before it has been labelled meanwhile.
+        discarded = [self._store.discard(name) for name in victims]
+        return all(discarded)
 
     def _catch_up(self) -> None:
         names = set(self._store.names())

@@ -83,10 +83,12 @@ def files_of(
 
 def encode_ids(ids: Pixels, classes: tuple[str, ...]) -> bytes:
     """A palette PNG that names its own classes, so that one rename replaces both."""
-    picture, notes, file = Image.fromarray(ids), PngInfo(), io.BytesIO()
+    picture = Image.fromarray(ids)
     palette = [value for colour in colours_for(classes) for value in colour]
     picture.putpalette(palette + [0] * (768 - len(palette)))
+    notes = PngInfo()
     notes.add_text("classes", json.dumps(classes))
+    file = io.BytesIO()
     picture.save(file, "PNG", pnginfo=notes)
     return file.getvalue()
 

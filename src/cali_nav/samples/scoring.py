@@ -14,9 +14,8 @@ THUMBNAIL = (8, 6)
 REGION = 7
 """The side, in cells of the grid, of the squares whose impurity counts."""
 
-_down, _across = np.meshgrid(
-    *(np.linspace(0, 1, n, dtype=np.float32) for n in GRID[::-1]), indexing="ij"
-)
+_down = np.linspace(0, 1, GRID[1], dtype=np.float32)[:, None]
+_across = np.linspace(0, 1, GRID[0], dtype=np.float32)
 _AHEAD = 0.2 + np.clip(_down / 0.6, 0, 1) ** 2 * (1 - 2 * (_across - 0.5) ** 2)
 """A mistake on the ground ahead steers the robot; one in the canopy does not."""
 
@@ -45,9 +44,8 @@ def impression_of(rgb: Pixels, labels: Pixels, entropy: Pixels, class_count: int
     weighted = _AHEAD / _AHEAD.sum() * (doubt + impurity.clip(0)) / 2
     small = shrink(rgb, (160, 120))
     grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
-    colours = cv2.cvtColor(
-        cv2.resize(small, THUMBNAIL, interpolation=cv2.INTER_AREA), cv2.COLOR_RGB2LAB
-    )
+    thumbnail = cv2.resize(small, THUMBNAIL, interpolation=cv2.INTER_AREA)
+    colours = cv2.cvtColor(thumbnail, cv2.COLOR_RGB2LAB)
     layout = [cv2.resize(plane, THUMBNAIL, interpolation=cv2.INTER_AREA) for plane in planes]
     looks = [(colours / np.array([100, 20, 20], np.float32)).ravel(), np.ravel(layout)]
     return Impression(
