@@ -10,7 +10,7 @@ from cali_nav.learning.finetuning import with_classes
 from cali_nav.learning.networks.network import Network
 from cali_nav.learning.recipe import Architecture
 from cali_nav.paths import DEFAULT_MODEL
-from cali_nav.perception.classes import CLASSES
+from cali_nav.perception.classes import CLASSES, TRAIL, VEGETATION
 from cali_nav.perception.model import Model
 from cali_nav.samples.sample import encode_ids, files_of
 from cali_nav.samples.store import Store
@@ -61,11 +61,16 @@ def test_the_shipped_model_learns_a_new_class_from_partly_painted_frames(real, t
     assert report.count("<img") == 4 * (4 + 2)
 
 
+def bushes_as_trail(ids):
+    return np.where(ids == VEGETATION, TRAIL, ids)
+
+
 def test_labels_that_teach_it_to_drive_into_bushes_are_refused(real, tmp_path, capsys):
     (tmp_path / "new.onnx").write_text("an earlier model")
-    assert (
-        finetune(tmp_path, [(rgb, np.where(ids == 2, 0, ids)) for rgb, ids in real], CLASSES) == 1
-    )
+    # True labels in the replay would undo the mistake, so only its two held-out frames keep theirs.
+    for path in sorted((tmp_path / "replay/labels").iterdir())[:-2]:
+        Image.fromarray(bushes_as_trail(np.asarray(Image.open(path)))).save(path)
+    assert finetune(tmp_path, [(rgb, bushes_as_trail(ids)) for rgb, ids in real], CLASSES) == 1
     assert "On replay, it calls" in capsys.readouterr().err
     assert (tmp_path / "new.onnx").read_text() == "an earlier model"
     assert "refused" in (tmp_path / "new.report.html").read_text()
