@@ -207,3 +207,28 @@ def test_odometry_that_restarts_after_a_gap_is_a_jump():
     with pytest.raises(LostError, match="jumped"):
         engine.navigator.add_odometry(Odometry(14, Pose(), STOP), 14)
     assert not engine.navigator.memory.free().any()
+
+
+def test_at_30_hz_it_drives_round_a_trunk_and_only_the_first_command_waits_for_a_route(monkeypatch):
+    monkeypatch.setattr("cali_nav.sim.kinematic.engine.TICK", 1 / 60)
+    engine = engine_for(scene_with([(4, 0)], trunks=[(1.8, 0, 0.2)]))
+    navigator, plan_frame, waits, routes = engine.navigator, engine.navigator.plan, [], set()
+
+    def watched(frame, now):
+        before, plan = navigator.route, plan_frame(frame, now)
+        waits.append(navigator.route is not before)
+        routes.add(navigator.route.tobytes())
+        return plan
+
+    navigator.plan = watched
+    engine.run()
+    assert engine.recording.judge.ending.outcome == "reached"
+    assert sum(waits) == 1 < 10 < len(routes)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_goal_behind_it_on_open_ground_is_reached(seed):
+    """It must first drive ahead, and may then turn beside ground that it never saw."""
+    bearing = np.pi + np.random.default_rng(seed).normal(0, 0.3 * (seed % 2) + 0.02)
+    scene = scene_with([(2.5 * np.cos(bearing), 2.5 * np.sin(bearing))])
+    assert outcome_of(drive(scene)) == "reached"

@@ -17,6 +17,8 @@ from cali_nav.planning.status import Plan, State, Status, stand
 from cali_nav.planning.steering import Situation, Steering
 
 ROUTE_PERIOD = 0.49
+BRIEF_GAP = 0.06
+"""Between frames (s). A route that waits any longer for its first use costs more than it saves."""
 GLANCE_SPACING = 0.4
 _SOON = np.linspace(0, 3, 24)
 """Places along the route, in blind distances."""
@@ -29,6 +31,7 @@ class Pilot:
         self.route: Polyline | None = None
         self._routed_at = self._steered_at = -math.inf
         self._search: Callable[[], Polyline | None] | None = None
+        self._frame_gap = math.inf
         self._glanced_from = np.full(2, np.inf)
         self.crossings = Crossings()
         self._snags: deque[Floats] = deque(maxlen=12)
@@ -37,28 +40,47 @@ class Pilot:
 
     def steer(self, now: Situation, goal: Floats, tolerance: float, in_control: bool) -> Plan:
         """Without `in_control` nothing moves, so standing still is no reason to recover."""
+        self._note_progress(now, in_control)
+        return (
+            self._give_way(now)
+            or self._go_on_manoeuvring(now)
+            or self._follow_route(now, goal, tolerance, in_control)
+        )
+
+    def renew_route(self) -> None:
+        """Does the search that `steer` put off, if it did."""
+        if self._search:
+            self.route, self._search = self._search(), None
+
+    def _note_progress(self, now: Situation, in_control: bool) -> None:
         self._progress.note(now.pose, now.time)
         if not in_control or now.time > self._steered_at + 1:
             self._progress.restart(now.time)
             self._held_since = self._manoeuvre = None
-        self._steered_at = now.time
+        self._frame_gap, self._steered_at = now.time - self._steered_at, now.time
+
+    def _give_way(self, now: Situation) -> Plan | None:
         room = now.veto.robot.footprint.width / 2 + now.settings.margin / 2
-        if self.crossings.hold(self.route, self._memory, now.pose, room, now.time):
-            self._progress.restart(now.time)
-            return stand(State.WAITING, "something has moved into the way")
-        if plan := self._go_on_manoeuvring(now):
-            if plan.status.state == State.RECOVERING:
-                self._progress.restart(now.time)
-            return plan
+        if not self.crossings.hold(self.route, self._memory, now.pose, room, now.time):
+            return None
+        self._progress.restart(now.time)
+        return stand(State.WAITING, "something has moved into the way")
+
+    def _follow_route(
+        self, now: Situation, goal: Floats, tolerance: float, in_control: bool
+    ) -> Plan:
         self._keep_route_fresh(now, goal, tolerance)
         if in_control and (plan := self._glance(now)):
             return plan
         plan = None if self.route is None else self._steering.follow(self.route, now)
-        if plan and not self._progress.has_ceased(now.time):
-            self._held_since = None
-            return plan
-        if plan:
+        if plan is None:
+            return self._wait(now, in_control)
+        if self._progress.has_ceased(now.time):
             return self._recover(now, "it is making no progress")
+        self._held_since = None
+        return plan
+
+    def _wait(self, now: Situation, in_control: bool) -> Plan:
         cause = "no route to the goal is left" if self.route is None else "no move is safe"
         self._held_since = self._held_since or now.time
         # Longer each time: whatever is in the way may be somebody who is about to move on.
@@ -67,14 +89,9 @@ class Pilot:
             return stand(State.WAITING, cause)
         return self._recover(now, cause)
 
-    def renew_route(self) -> None:
-        """Does the search that `steer` put off, if it did."""
-        if self._search:
-            self.route, self._search = self._search(), None
-
     def _keep_route_fresh(self, now: Situation, goal: Floats, tolerance: float) -> None:
-        """A search takes several frames' worth of planning, so a command waits for it only
-        where there is no recent route to follow. The veto does not rest on the route."""
+        """A search takes as long as ten frames' planning. Where the next frame will come soon,
+        this one's command goes first, by the last route. The veto does not rest on the route."""
         self.renew_route()
         age = now.time - self._routed_at
         if age < ROUTE_PERIOD:
@@ -84,7 +101,7 @@ class Pilot:
             self._memory, footprint, now.pose, goal, tolerance, camera, self.route, self._snags
         )
         self._routed_at = now.time
-        if age > 2 * ROUTE_PERIOD:
+        if age > 2 * ROUTE_PERIOD or self._frame_gap > BRIEF_GAP:
             self.renew_route()
 
     def _glance(self, now: Situation) -> Plan | None:
@@ -119,12 +136,16 @@ class Pilot:
         return stand(State.WAITING, f"{cause}, and there is no room to recover")
 
     def _go_on_manoeuvring(self, now: Situation) -> Plan | None:
-        if self._manoeuvre:
-            try:
-                return self._manoeuvre.send(now)
-            except StopIteration:
-                self._end_manoeuvre()
-        return None
+        if not self._manoeuvre:
+            return None
+        try:
+            plan = self._manoeuvre.send(now)
+        except StopIteration:
+            self._end_manoeuvre()
+            return None
+        if plan.status.state == State.RECOVERING:
+            self._progress.restart(now.time)
+        return plan
 
     def _end_manoeuvre(self) -> None:
         self._manoeuvre = self._held_since = self.route = self._search = None

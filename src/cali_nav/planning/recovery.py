@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Generator
+from itertools import takewhile
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from cali_nav.planning.primitives import arc_poses
 from cali_nav.planning.status import Plan, State, Status
 from cali_nav.planning.steering import Situation
 
-TRACK_SPACING = 0.05
-TRACK_POINTS = 60
+TRACK_SPACING = 0.01
+TRACK_POINTS = 300
+LOOK_BACK = 0.2
 SPARE_ROOM = 0.04
 ARC_STRIDE = 10
 STEP_TIME = 10.0
@@ -35,11 +37,26 @@ class Track:
             self._points.append(pose.position)
 
     def point_behind(self, pose: Pose) -> Floats | None:
-        """The next point to reverse to, in the body's frame. Points that are passed are dropped."""
-        while len(self._points) > 1 and pose.distance_to(self._points[-1]) < 0.2:
+        """The next point to reverse to, in the body's frame. Points that are passed are dropped.
+
+        It may be only a little way off, where the robot last turned on the spot.
+        """
+        while len(self._points) > 1 and _is_passed(pose.to_local(self._points[-1])):
             self._points.pop()
-        behind = pose.to_local(self._points[-1]) if self._points else np.zeros(2)
-        return behind if behind[0] < -TRACK_SPACING and abs(behind[1]) < -behind[0] else None
+        found = None
+        for point in takewhile(_lies_behind, map(pose.to_local, reversed(self._points))):
+            found = point
+            if np.hypot(*point) > LOOK_BACK:
+                break
+        return found
+
+
+def _lies_behind(point: Floats) -> bool:
+    return bool(point[0] < -TRACK_SPACING / 2 and abs(point[1]) < -point[0])
+
+
+def _is_passed(point: Floats) -> bool:
+    return not _lies_behind(point) and bool(np.hypot(*point) < LOOK_BACK)
 
 
 def recover(now: Situation, track: Track, attempt: int) -> Manoeuvre:
@@ -90,7 +107,7 @@ def _back_up(now: Situation, track: Track, distance: float) -> Manoeuvre:
     while now.time < deadline and (behind := track.point_behind(now.pose)) is not None:
         if now.pose.distance_to(start) > distance and now.veto.has_room_to_turn(math.pi):
             break
-        curvature = float(2 * behind[1] / (behind @ behind))
+        curvature = float(2 * behind[1] / max(behind @ behind, LOOK_BACK**2))
         wanted = within(Velocity(-speed, -speed * curvature), speed, limits.cruise_turn_rate)
         if not (command := now.veto.fastest(wanted) or now.veto.fastest(Velocity(-speed, 0))):
             break
