@@ -4,7 +4,6 @@ import ctypes
 import os
 import signal
 import subprocess
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,9 +48,18 @@ def child(
             process.wait()
 
 
-def stop_requests() -> threading.Event:
-    """An event that Ctrl-C, SIGTERM and a closed terminal set, in place of ending the program."""
-    requested = threading.Event()
+class StopRequest:
+    """A plain flag. An Event takes a lock, on which one signal's handler can block another's."""
+
+    made = False
+
+    def make(self, *_: object) -> None:
+        self.made = True
+
+
+def stop_requests() -> StopRequest:
+    """Ctrl-C, SIGTERM and a closed terminal make the request, in place of ending the program."""
+    request = StopRequest()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: requested.set())
-    return requested
+        signal.signal(number, request.make)
+    return request

@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> None:
     stop = stop_requests()
     with ros_executor([]) as executor, closing(Bridge(table, master, arguments.python)) as bridge:
         executor.add_node(bridge)
-        while not stop.is_set():
+        while not stop.made:
             executor.spin_once(timeout_sec=0.2)
         end = time.monotonic() + LINGER
         while time.monotonic() < end:

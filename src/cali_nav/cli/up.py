@@ -1,6 +1,7 @@
 """`cali up`: the launch file's processes, without ROS's launch tools."""
 
 import sys
+import time
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 
 from cali_nav.bringup import VITAL, Bringup, all_processes, running
@@ -25,7 +26,8 @@ def run(arguments: Namespace) -> int:
         print(enter_private_network(keep_users_domain=True), flush=True)
     stop = stop_requests()
     with running(all_processes(bringup)) as processes:
-        while not stop.wait(0.2):
+        while not stop.made:
+            time.sleep(0.1)
             for name, process in processes.items():
                 if (status := process.poll()) is not None:
                     print(f"cali up: {name} ended with status {status}", file=sys.stderr)

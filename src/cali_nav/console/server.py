@@ -4,7 +4,6 @@ import asyncio
 import ipaddress
 import secrets
 import socket
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -18,7 +17,7 @@ from cali_nav.console.routes import Routes
 from cali_nav.errors import InputError
 from cali_nav.nodes.executor import QuickExecutor
 from cali_nav.nodes.spinning import ros_executor
-from cali_nav.processes import stop_requests
+from cali_nav.processes import StopRequest, stop_requests
 from cali_nav.robot import Robot
 from cali_nav.tuning import give_way, settle
 
@@ -41,29 +40,29 @@ def serve(robot: Robot, namespace: str, host: str, port: int | None) -> None:
         try:
             asyncio.run(_serve_pages(Routes(lookout, controls), listener, stop))
         finally:
-            stop.set()
+            stop.make()
         for spinner in spinners:
             spinner.result()
         controls.destroy_node()
 
 
-def _spin(executor: Executor, stop: threading.Event) -> None:
+def _spin(executor: Executor, stop: StopRequest) -> None:
     try:
-        while not stop.is_set():
+        while not stop.made:
             executor.spin_once(timeout_sec=0.2)
     finally:
         # A page must not go on showing what is no longer heard.
-        stop.set()
+        stop.make()
 
 
-async def _serve_pages(routes: Routes, listener: socket.socket, stop: threading.Event) -> None:
+async def _serve_pages(routes: Routes, listener: socket.socket, stop: StopRequest) -> None:
     token = secrets.token_hex(16)
     runner = web.AppRunner(routes.application(token), access_log=None, shutdown_timeout=0.5)
     await runner.setup()
     await web.SockSite(runner, listener).start()
     settle()
     _announce(listener, token)
-    while not stop.is_set():
+    while not stop.made:
         await asyncio.sleep(0.2)
     await runner.cleanup()
 

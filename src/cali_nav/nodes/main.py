@@ -64,7 +64,7 @@ def _run(arguments: argparse.Namespace) -> None:
                 if node.state == "inactive":
                     node.trigger_activate()
             settle()
-            while not stop.is_set():
+            while not stop.made:
                 executor.spin_once(timeout_sec=0.2)
         finally:
             for node in reversed(nodes):

@@ -42,7 +42,7 @@ def _run(arguments: argparse.Namespace) -> None:
         simulate(executor, mission.robot, recording, arm=not arguments.disarmed) as simulator,
     ):
         # It goes on after the mission, for further goals.
-        while not stop.is_set():
+        while not stop.made:
             simulator.spin_once()
             if judge.ending and not told:
                 told = True
