@@ -9,8 +9,8 @@ from support.recordings import BAG_KINDS, Bag, write_video
 FRAMES = [np.full((48, 64, 3), (200, 10 * index, 20), np.uint8) for index in range(20)]
 
 
-def camera_bag(path, kind):
-    with Bag(path, kind) as bag:
+def camera_bag(path, kind, **options):
+    with Bag(path, kind, **options) as bag:
         for index, frame in enumerate(FRAMES):
             bag.image("/cam/depth", 5 + index / 10, np.zeros((48, 64), np.uint16), "16UC1")
             bag.image("/cam/colour", 5 + index / 10, frame[..., ::-1], "bgr8")
@@ -32,6 +32,12 @@ def test_a_recording_gives_its_colour_frames_in_order(kind, tmp_path):
 @pytest.mark.parametrize("kind", ["sqlite3", "mcap"])
 def test_a_bag_without_its_metadata_is_read(kind, tmp_path):
     (camera_bag(tmp_path / "bag", kind) / "metadata.yaml").unlink()
+    assert len([frame.read() for frame in open_frames(tmp_path / "bag")]) == 20
+
+
+@pytest.mark.parametrize("kind", ["sqlite3", "mcap"])
+def test_a_bag_whose_files_are_compressed_is_read(kind, tmp_path):
+    assert list(camera_bag(tmp_path / "bag", kind, compressed=True).glob("*.zstd"))
     assert len([frame.read() for frame in open_frames(tmp_path / "bag")]) == 20
 
 

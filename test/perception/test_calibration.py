@@ -3,13 +3,15 @@ import re
 import numpy as np
 import pytest
 from PIL import Image
+from std_msgs.msg import Header
 
 from cali_nav.errors import InputError
 from cali_nav.geometry.camera import Camera
 from cali_nav.geometry.lens import Lens
 from cali_nav.geometry.mount import CameraMount
 from cali_nav.geometry.mount_fit import Mark, fit_mount
-from cali_nav.perception.calibration import load_calibration, save_calibration
+from cali_nav.nodes.messages import to_camera_info
+from cali_nav.perception.calibration import lens_of_message, load_calibration, save_calibration
 from cali_nav.robot import load_robot
 from support.commands import cali
 
@@ -109,3 +111,10 @@ def test_calibrate_writes_a_profile_and_a_grid(tmp_path, rosbot, capsys):
     grid = np.asarray(Image.open(tmp_path / "grid.png"))
     assert grid[row - 1 : row + 2, column, 0].max() > 150
     assert grid[row + 9, column, 0] == 0
+
+
+def test_a_window_of_the_sensor_keeps_its_focal_length():
+    info = to_camera_info(Lens(1280, 960, 1000, 1000, 640, 480), Header())
+    info.roi.x_offset, info.roi.y_offset, info.roi.width, info.roi.height = 300, 200, 640, 480
+    lens = lens_of_message(info).resized(640, 480)
+    assert (lens.fx, lens.cx, lens.cy) == (1000, 340, 280)

@@ -35,6 +35,18 @@ def test_a_model_without_our_metadata_is_refused_by_its_path(colour_model, tmp_p
         Model(tmp_path / "foreign.onnx")
 
 
+@pytest.mark.parametrize("fault", ["free size", "other input"])
+def test_a_model_that_cannot_run_a_frame_is_refused_by_its_path(colour_model, tmp_path, fault):
+    odd = onnx.load(colour_model)
+    if fault == "free size":
+        odd.graph.input[0].type.tensor_type.shape.dim[1].dim_param = "height"
+    else:
+        odd.graph.input[0].name = odd.graph.node[0].input[0] = "picture"
+    onnx.save(odd, tmp_path / "odd.onnx")
+    with pytest.raises(InputError, match=r"odd\.onnx fails"):
+        Model(tmp_path / "odd.onnx")
+
+
 def test_sensor_noise_is_not_a_change_of_view_but_a_shift_is():
     rng, watch = np.random.default_rng(0), PictureWatch()
     view = rng.integers(30, 220, (24, 32, 3)).repeat(20, 0).repeat(20, 1)

@@ -181,3 +181,16 @@ def test_the_contact_sheet_shows_every_sample_and_names_stay_text(store, capsys)
     assert NAMES[1] in capsys.readouterr().out
     sheet = (store / "contact_sheet.html").read_text("utf-8")
     assert (sheet.count("<img"), "café &lt;b&gt;" in sheet) == (4, True)
+
+
+@pytest.mark.parametrize(("shift", "taken"), [(0, False), (1, False), (4, True)])
+def test_pre_labels_count_as_corrected_only_if_a_border_has_moved(store, tmp_path, shift, taken):
+    """CVAT's polygons move each border a little."""
+    rows = np.array([(1, 1, 1), (2, 2, 2), (3, 3, 3)], np.uint8).repeat(
+        [20 + shift, 20 - shift, 20], 0
+    )
+    file = io.BytesIO()
+    Image.fromarray(rows[:, None].repeat(80, axis=1)).save(file, "PNG")
+    entries = {"labelmap.txt": "sky:1,1,1::\ngrass:2,2,2::\ntrail:3,3,3::\n", LAST: file.getvalue()}
+    assert cali("samples", "import", store, archive(tmp_path / "back.zip", entries)) == 0
+    assert any((sample / "labels.png").exists() for sample in store.glob("samples/*")) == taken

@@ -18,7 +18,7 @@ def write_video(path, frames):
 
 
 class Bag:
-    def __init__(self, path, kind):
+    def __init__(self, path, kind, compressed=False):
         self._ros1 = kind == "ros1"
         self.path = path.with_suffix(".bag") if self._ros1 else path
         self._types = get_typestore(Stores.ROS1_NOETIC if self._ros1 else Stores.ROS2_JAZZY)
@@ -27,6 +27,10 @@ class Bag:
             if self._ros1
             else rosbag2.Writer(path, version=9, storage_plugin=rosbag2.StoragePlugin[kind.upper()])
         )
+        if compressed:
+            self._writer.set_compression(
+                rosbag2.CompressionMode.FILE, rosbag2.CompressionFormat.ZSTD
+            )
         self._links = {}
 
     def __enter__(self):

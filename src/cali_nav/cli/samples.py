@@ -124,7 +124,8 @@ def _export(arguments: Namespace) -> None:
         with (staged := Path(folder) / "zip").open("wb") as file:
             write_archive(samples, file, prelabels=not arguments.blank)
         staged.rename(out)
-    print(f'{len(samples)} samples are in {out}. Import it in CVAT as "Segmentation mask 1.1".')
+    print(f'{len(samples)} samples are in {out}. Import it in CVAT as "Segmentation mask 1.1",')
+    print('with "Convert masks to polygons" off: that would fill the holes in them.')
 
 
 def _import(arguments: Namespace) -> None:

@@ -57,7 +57,7 @@ def _upright(frame: "VideoFrame") -> Pixels:
 
 
 def is_bag(path: Path) -> bool:
-    return bool(_bag_files(path))
+    return (path / "metadata.yaml").is_file() or bool(_bag_files(path))
 
 
 def _bag_files(path: Path) -> list[Path]:

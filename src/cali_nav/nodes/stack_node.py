@@ -135,7 +135,9 @@ class StackNode(LifecycleNode, Generic[S]):
 
     def on_deactivate(self, state: LifecycleState) -> TransitionCallbackReturn:
         with self._connections:
-            return self._attempt(self.disconnect)
+            self._attempt(self.disconnect)
+        # A failure would leave the node active, with nothing connected.
+        return TransitionCallbackReturn.SUCCESS
 
     def on_cleanup(self, state: LifecycleState) -> TransitionCallbackReturn:
         self._prepared = False

@@ -1,6 +1,7 @@
 """A camera's calibration, from its message or from the file that camera_calibration writes."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,12 @@ def lens_of_message(info: Any) -> Lens:
     """From rclpy or from a bag: ROS 1 spells the matrices in capitals."""
     k, d = (info.K, info.D) if hasattr(info, "K") else (info.k, info.d)
     try:
-        return _lens(info.width, info.height, list(k), list(d), info.distortion_model)
+        lens = _lens(info.width, info.height, list(k), list(d), info.distortion_model)
+        # K is for the whole sensor, of which the frames may be a window.
+        if (roi := info.roi).width and roi.height:
+            centre = {"cx": lens.cx - roi.x_offset, "cy": lens.cy - roi.y_offset}
+            return replace(lens, width=roi.width, height=roi.height, **centre)
+        return lens
     except InputError as error:
         raise InputError(
             f"camera_info has {error}. Set calibration_file, or run camera_calibration."

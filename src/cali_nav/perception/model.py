@@ -30,12 +30,19 @@ class Model:
         except OSError as error:
             raise InputError(f"The model {path} cannot be read: {error.strerror}.") from None
         except Exception as error:  # ONNX Runtime's errors share no narrower base.
-            raise InputError(f"{path} is not an ONNX model: {error}") from None
+            raise InputError(
+                f"{path} is not an ONNX model that runs on {provider}: {error}"
+            ) from None
         self.provider = self._session.get_providers()[0]
         self.info = read_info(self._session.get_modelmeta().custom_metadata_map, path)
-        _, height, width, _ = self._session.get_inputs()[0].shape
-        self.input_size: Size = width, height
-        given = len(self.predict(np.zeros((height, width, 3), np.uint8)).logits)
+        try:
+            _, height, width, _ = self._session.get_inputs()[0].shape
+            self.input_size: Size = width, height
+            given = len(self.predict(np.zeros((height, width, 3), np.uint8)).logits)
+        except Exception as error:
+            raise InputError(
+                f"{path} fails on {provider} with one uint8 picture of a fixed size: {error}"
+            ) from None
         if given != len(self.info.classes):
             raise InputError(f"{path} names {len(self.info.classes)} classes but scores {given}.")
 

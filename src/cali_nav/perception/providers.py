@@ -39,12 +39,15 @@ def open_session(
         (engines := cache_folder() / "tensorrt" / digest).mkdir(parents=True, exist_ok=True)
         cached = {"trt_engine_cache_enable": True, "trt_engine_cache_path": str(engines)}
         chain.insert(0, (_NAMES["tensorrt"], {"trt_fp16_enable": True, **cached}))
-    session = onnxruntime.InferenceSession(model, options, chain)
+    # TensorRT would name its engine after the file, whose name differs from run to run.
+    content = model.read_bytes() if provider == "tensorrt" else model
+    session = onnxruntime.InferenceSession(content, options, chain)
     # ONNX Runtime would otherwise go on with the CPU, and only print a warning.
     session.disable_fallback()
     if session.get_providers()[0] != _NAMES[provider]:
         raise InputError(
             f"The provider {provider} did not start: the model would run on "
-            f"{session.get_providers()[0]}. Check the GPU's driver and the CUDA libraries."
+            f"{session.get_providers()[0]}. It needs an NVIDIA driver, CUDA 13 with cuDNN, "
+            "and for tensorrt also TensorRT 10."
         )
     return session

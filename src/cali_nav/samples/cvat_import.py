@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from cali_nav.datasets.labelled import look_up, resized_labels
@@ -28,6 +29,8 @@ from cali_nav.samples.store import Store
 
 SAME_PICTURE = 10
 """Grey levels by which two encodings of one picture may differ."""
+FRAYING = 2
+"""Pixels by which a border may move without anybody having corrected it."""
 
 
 @dataclass
@@ -135,7 +138,10 @@ def _is_prediction(ids: Pixels, classes: tuple[str, ...], sample: Sample) -> boo
     path = sample.folder / PREDICTION
     table = [classes.index(name) if name in classes else -1 for name in classes_in(path)]
     predicted = np.take(table, resized_labels(read_ids(path), (ids.shape[1], ids.shape[0])))
-    return bool((predicted == ids).all())
+    # CVAT turns masks into polygons unless told not to, which frays their borders.
+    square = np.ones((2 * FRAYING + 1,) * 2, np.uint8)
+    inside = cv2.morphologyEx(predicted.astype(np.float32), cv2.MORPH_GRADIENT, square) == 0
+    return bool((predicted == ids)[inside].all() and (predicted == ids).mean() > 0.9)
 
 
 def _encoded(ids: Pixels, classes: tuple[str, ...], painted: set[str]) -> bytes:

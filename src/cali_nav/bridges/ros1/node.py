@@ -15,6 +15,7 @@ from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rosbags.typesys import Stores, get_typestore
+from std_msgs.msg import Header
 
 from cali_nav.bridges.ros1.launcher import peer_command, peer_environment
 from cali_nav.bridges.ros1.table import BRIDGE_NODE, WATCHDOG_NOTES, Entry, Table
@@ -110,7 +111,8 @@ class Bridge(Node):
             self.get_logger().info(text)
         level = DiagnosticStatus.OK if connected else DiagnosticStatus.ERROR
         status = DiagnosticStatus(level=level, name=f"/{BRIDGE_NODE}", message=text, values=values)
-        self._health.publish(DiagnosticArray(status=[status]))
+        header = Header(stamp=self.get_clock().now().to_msg())
+        self._health.publish(DiagnosticArray(header=header, status=[status]))
 
 
 def _class_of(entry: Entry) -> type:

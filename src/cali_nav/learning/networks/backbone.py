@@ -32,4 +32,5 @@ class Backbone(nn.Module):
         self.mean, self.scale = nn.Buffer(mean.view(3, 1, 1)), nn.Buffer(1 / spread.view(3, 1, 1))
 
     def forward(self, images: Tensor) -> list[Tensor]:
-        return self.layers((images.permute(0, 3, 1, 2).float() - self.mean) * self.scale)
+        # TensorRT takes uint8 only straight into a cast.
+        return self.layers((images.float().permute(0, 3, 1, 2) - self.mean) * self.scale)
