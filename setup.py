@@ -13,6 +13,7 @@ setup(
     name="cali_nav",
     version="0.1.0",
     description="Drives a ground robot through a forest with one RGB camera.",
+    python_requires=">=3.11",
     license="Apache-2.0",
     package_dir={"": "src"},
     packages=find_packages("src"),
@@ -36,13 +37,15 @@ setup(
         "rosbags-image",
         "scipy",
     ],
-    extras_require={"train": ["onnx", "onnxscript", "safetensors", "tensorboard", "timm", "torch"]},
+    extras_require={
+        "console": ["aiohttp", "psutil", "segno"],
+        "gpu": ["onnxruntime-gpu[cuda,cudnn]"],
+        "train": ["onnx", "onnxscript", "safetensors", "tensorboard", "timm", "torch"],
+    },
     entry_points={
         "console_scripts": [
             "cali = cali_nav.cli.main:main",
-            "cali_console = cali_nav.console.main:main",
             "cali_nodes = cali_nav.nodes.main:main",
-            "cali_simulator = cali_nav.sim.gazebo.main:main",
         ]
     },
 )

@@ -1,5 +1,7 @@
 """The stack, configured and active. `sim:=true` also starts Gazebo, arms and drives."""
 
+import sys
+
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
@@ -28,10 +30,10 @@ def _start(context: LaunchContext) -> list[Action]:
     hints = [LogInfo(msg=enter_private_network(keep_users_domain=True))] if bringup.sim else []
     nodes = [
         Node(
-            package="cali_nav",
-            executable=process.executable,
+            # Not by the package's executables, which pip puts where ROS does not look.
+            executable=sys.executable,
             exec_name=process.name,
-            arguments=process.arguments,
+            arguments=["-m", process.module, *process.arguments],
             additional_env=ONE_THREAD,
             output="screen",
             on_exit=[Shutdown()] if process.name in VITAL else None,

@@ -14,17 +14,13 @@ from pydantic import Field, model_validator
 from cali_nav.configuration import NODES, load_configuration
 from cali_nav.declarations import Declared, validate
 from cali_nav.errors import InputError
+from cali_nav.extras import require
 from cali_nav.paths import data_folder
 from cali_nav.perception.settings import Provider
 from cali_nav.processes import child
 from cali_nav.robot import DEFAULT_ROBOT, load_robot
 from cali_nav.tuning import ONE_THREAD
 
-_MODULES = {
-    "cali_nodes": "cali_nav.nodes.main",
-    "cali_simulator": "cali_nav.sim.gazebo.main",
-    "cali_console": "cali_nav.console.main",
-}
 VITAL = ("command_guard", "simulator")
 """When one of these ends, so does everything."""
 
@@ -68,6 +64,7 @@ class Bringup(Declared):
         """Checks the arguments and their files, before anything starts. Empty means not given."""
         given = {name: os.path.expanduser(text) for name, text in arguments.items() if text}  # noqa: PTH111
         bringup = validate(cls, given)
+        bringup.require_its_parts()
         load_robot(bringup.robot)
         load_configuration(bringup.params)
         for path in filter(None, (bringup.model, bringup.scene)):
@@ -75,11 +72,16 @@ class Bringup(Declared):
                 raise InputError(f"{path} does not exist.")
         return bringup
 
+    def require_its_parts(self) -> None:
+        require(*["gz"] * self.sim, "rclpy", "visualization_msgs")
+        if self.console:
+            require("aiohttp", "psutil", "segno")
+
 
 @dataclass(frozen=True)
 class Process:
     name: str
-    executable: str
+    module: str
     arguments: list[str]
 
 
@@ -97,7 +99,7 @@ def stack_processes(bringup: Bringup) -> list[Process]:
     # In simulation it is the simulator that arms, once it knows that no real robot is listening.
     shared += ["--armed"] * bool(bringup.armed and not bringup.sim) + _ros_arguments(bringup)
     return [
-        Process("stack" if group[1:] else group[0], "cali_nodes", group + shared)
+        Process("stack" if group[1:] else group[0], "cali_nav.nodes.main", group + shared)
         for group in groups
     ]
 
@@ -107,13 +109,15 @@ def all_processes(bringup: Bringup) -> list[Process]:
     if bringup.sim:
         options = _options(robot=bringup.robot, scene=bringup.scene, seed=bringup.seed)
         options += ["--disarmed"] * (bringup.armed is False)
-        processes.append(Process("simulator", "cali_simulator", options + _ros_arguments(bringup)))
+        processes.append(
+            Process("simulator", "cali_nav.sim.gazebo.main", options + _ros_arguments(bringup))
+        )
     return processes + [console_process(bringup)] * bringup.console
 
 
 def console_process(bringup: Bringup) -> Process:
     options = _options(robot=bringup.robot, namespace=bringup.namespace or "/")
-    return Process("console", "cali_console", options)
+    return Process("console", "cali_nav.console.main", options)
 
 
 @contextmanager
@@ -124,7 +128,7 @@ def running(
     with ExitStack() as stack:
         started = {}
         for process in processes:
-            command = [sys.executable, "-m", _MODULES[process.executable], *process.arguments]
+            command = [sys.executable, "-m", process.module, *process.arguments]
             started[process.name] = stack.enter_context(child(command, environment, output))
         try:
             yield started

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from cali_nav.errors import InputError
+from cali_nav.extras import advice_for
 from cali_nav.tuning import ONE_THREAD
 
 COMMANDS = {
@@ -33,25 +34,33 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not {"train", "finetune"} & {*arguments[:1]}:
         os.environ.update({**ONE_THREAD, **os.environ})
-    parser = argparse.ArgumentParser("cali", description="Drive through a forest with one camera.")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        subparser = commands.add_parser(
-            name, help=summary, description=summary[0].upper() + summary[1:] + "."
-        )
-        # Only the chosen command is imported, so that none waits for another's libraries.
-        if name in arguments[:1]:
-            command = importlib.import_module(f"cali_nav.cli.{name}")
-            command.declare(subparser)
-            subparser.set_defaults(run=command.run)
-    options = parser.parse_args(arguments)
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
     try:
+        options = _parse(arguments)
         return options.run(options) or 0
+    except ModuleNotFoundError as error:
+        if not (advice := advice_for(error.name or "")):
+            raise
+        print(f"cali {arguments[0]}: {advice}", file=sys.stderr)
+        return 2
     except (InputError, OSError) as error:
         print(f"cali {arguments[0]}: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print(f"cali {arguments[0]}: interrupted", file=sys.stderr)
         return 130
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser("cali", description="Drive through a forest with one camera.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        description = f"{summary[0].upper()}{summary[1:]}."
+        subparser = commands.add_parser(name, help=summary, description=description)
+        # Only the chosen command is imported, so that none waits for another's libraries.
+        if name in arguments[:1]:
+            command = importlib.import_module(f"cali_nav.cli.{name}")
+            command.declare(subparser)
+            subparser.set_defaults(run=command.run)
+    return parser.parse_args(arguments)

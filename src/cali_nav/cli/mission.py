@@ -65,6 +65,9 @@ def _seeds(text: str) -> range:
 def run(arguments: Namespace) -> int:
     _refuse_other_engines_options(arguments)
     load_robot(arguments.robot)
+    bringup = Bringup(robot=arguments.robot, sim=True, console=arguments.watch)
+    if arguments.engine == "gazebo":
+        bringup.require_its_parts()
     configuration = _configuration(arguments)
     classes = (
         Model(configuration.segmenter.model_path).info.classes
@@ -89,7 +92,7 @@ def run(arguments: Namespace) -> int:
     if not arguments.watch:
         return _drive(missions, arguments.out)
     enter_private_network()
-    with running([console_process(Bringup(robot=arguments.robot))]):
+    with running([console_process(bringup)]):
         return _drive(missions, arguments.out)
 
 
