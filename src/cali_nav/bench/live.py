@@ -1,11 +1,15 @@
 """The stack in its own processes, from a camera's stamp to `cmd_vel` through DDS."""
 
 import os
+import signal
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +28,8 @@ from cali_nav.geometry.pose import Pose
 from cali_nav.isolation import enter_private_network
 from cali_nav.nodes import messages, topics
 from cali_nav.nodes.spinning import PROFILES, ros_executor
+from cali_nav.processes import end_with_parent
+from cali_nav.tuning import keep_freed_memory
 
 PATIENCE = 60.0
 IDLE_TIME = 4.0
@@ -34,9 +40,11 @@ SETTLING_FRAMES = 30
 class Live:
     title: str
     delay: Spread
+    first_delay: Spread
     last_delay: Spread
-    """Over the last quarter of the drive. A queue that builds up shows here."""
+    """Over the first and last quarters of the drive. A queue that builds up parts them."""
     commands_per_second: float
+    """Those on cmd_vel that answer a frame of their own."""
     moving_share: float
     cpu: float
     """Of all nodes together, as a share of one core."""
@@ -49,31 +57,53 @@ class Live:
     nodes_with_torch: int
 
 
+@dataclass(frozen=True)
+class Started:
+    player: Player
+    nodes: list[psutil.Process]
+    seconds_to_active: float
+
+
 def time_live(footage: Footage, feed: Feed, configuration: Configuration) -> Live:
+    # In a fresh process, because Fast DDS reads its profile only once.
+    with ProcessPoolExecutor(1, get_context("spawn"), end_with_parent, (signal.SIGKILL,)) as fresh:
+        return fresh.submit(_time_here, footage, feed, configuration).result()
+
+
+@contextmanager
+def started_stack(footage: Footage, feed: Feed, configuration: Configuration) -> Iterator[Started]:
+    keep_freed_memory()
     enter_private_network()
-    with tempfile.TemporaryDirectory(prefix="cali_nav-") as name, ros_executor([]) as executor:
+    with (
+        tempfile.TemporaryDirectory(prefix="cali_nav-") as name,
+        ros_executor([], sends_images=feed.tuned) as executor,
+        (Path(name) / "log").open("w") as log,
+    ):
         folder, player = Path(name), Player(executor, footage, feed)
         configuration.save(folder / "params.yaml")
         bringup = Bringup(robot=ROBOT, params=folder / "params.yaml", samples=folder / "samples")
         # Ours has been read by now, and each node chooses its own.
         os.environ.pop(PROFILES, None)
         began = time.monotonic()
-        with (
-            (folder / "log").open("w") as log,
-            running(stack_processes(bringup), log) as processes,
-        ):
+        with running(stack_processes(bringup), log) as processes:
             try:
                 _wait_until_active(player)
-                start_up = time.monotonic() - began
-                _set_going(player, footage)
+                nodes = [psutil.Process(process.pid) for process in processes.values()]
+                yield Started(player, nodes, time.monotonic() - began)
             except TimeoutError:
                 said = (folder / "log").read_text()[-2000:]
-                raise InputError(f"The stack did not start in {PATIENCE:g} s.\n{said}") from None
-            nodes = [psutil.Process(process.pid) for process in processes.values()]
-            return _measure(player, feed, nodes, start_up)
+                raise InputError(f"The stack did not start driving.\n{said}") from None
 
 
-def _measure(player: Player, feed: Feed, nodes: list[psutil.Process], start_up: float) -> Live:
+def _time_here(footage: Footage, feed: Feed, configuration: Configuration) -> Live:
+    with started_stack(footage, feed, configuration) as stack:
+        set_off(stack.player, footage)
+        return _measure(stack, feed)
+
+
+def _measure(stack: Started, feed: Feed) -> Live:
+    player, nodes = stack.player, stack.nodes
+
     def cpu_seconds() -> float:
         return float(sum(sum(node.cpu_times()[:2]) for node in nodes))
 
@@ -88,14 +118,15 @@ def _measure(player: Player, feed: Feed, nodes: list[psutil.Process], start_up: 
     return Live(
         title=str(feed),
         delay=Spread.of(delays),
+        first_delay=Spread.of(delays[: len(delays) // 4 + 1]),
         last_delay=Spread.of(delays[3 * len(delays) // 4 :]),
-        commands_per_second=len({stamp for stamp, _, _ in plans}) / duration,
+        commands_per_second=len(delays) / duration,
         moving_share=sum(moves for _, _, moves in plans) / len(plans),
         cpu=cpu,
         idle_cpu=(cpu_seconds() - before) / idle,
         memory_mb=_bytes_held(areas) / 1e6,
         rss_mb=sum(area.rss for area in areas) / 1e6,
-        seconds_to_active=start_up,
+        seconds_to_active=stack.seconds_to_active,
         nodes_with_torch=sum("libtorch" in str(node.memory_maps()) for node in nodes),
     )
 
@@ -115,7 +146,9 @@ def _wait_until_active(player: Player) -> None:
             raise TimeoutError
 
 
-def _set_going(player: Player, footage: Footage) -> None:
+def set_off(player: Player, footage: Footage) -> None:
+    """Armed, with its goal, at the footage's start."""
+    player.plans.clear()
     goals = player.publisher(topics.WAYPOINTS)
     _stand_until(player, lambda: len(player.plans) > SETTLING_FRAMES)
     goals.publish(

@@ -27,9 +27,12 @@ class Feed:
     jpeg: bool
     size: tuple[int, int] = (640, 480)
     rate: int = RATE
+    tuned: bool = True
+    """The driver uses params/fastdds.xml, as our bridges do."""
 
     def __str__(self) -> str:
-        return f"{'×'.join(map(str, self.size))} {'JPEG' if self.jpeg else 'raw'}, {self.rate} Hz"
+        form = f"{self.size[0]}×{self.size[1]} {'JPEG' if self.jpeg else 'raw'}, {self.rate} Hz"
+        return form if self.tuned else f"{form}, default DDS"
 
 
 class Player(Node):
@@ -85,10 +88,10 @@ class Player(Node):
 
     def delays(self) -> list[float]:
         """From each frame's stamp to the arrival of the first command that follows its plan."""
-        found = ((stamp, bisect_left(self._commands, (sent,))) for stamp, sent, _ in self.plans)
+        stamps = {bisect_left(self._commands, (sent,)): stamp for stamp, sent, _ in self.plans}
         return [
             self._commands[index][1] * 1e-9 - stamp
-            for stamp, index in found
+            for index, stamp in stamps.items()
             if index < len(self._commands)
         ]
 

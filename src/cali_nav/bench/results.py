@@ -25,7 +25,7 @@ class Results:
     def tables(self) -> Iterator[list[Row]]:
         """The first row of each holds its titles."""
         yield [("Alone, in ms", "Median", "99%", "Mean"), *self._stage_rows()]
-        titles = "Median", "99%", "Last quarter", "Commands/s", "Moving", "CPU", "Memory", "RSS"
+        titles = "Median", "99%", "Commands/s", "Moving", "CPU", "Memory", "RSS"
         yield [("Camera to cmd_vel, in ms", *titles), *map(_live_row, self.usual + self.others)]
         yield [("Goal", "Measured", ""), *self._goal_rows()]
 
@@ -59,6 +59,9 @@ class Results:
             "Cost image and planning ÷ floor", [ours.cost_and_planning.median / floor], 1 / 3
         )
         yield worst("Planning with 10× the arcs", [more.planning.median / ours.planning.median], 10)
+        if self.others:
+            growth = max(run.last_delay.median / run.first_delay.median for run in self.others)
+            yield worst("Delay under overload, last ÷ first quarter", [growth], 1.5)
         yield worst("Memory in MB", [run.memory_mb for run in runs], 700)
         yield worst("Nodes that load torch", [max(run.nodes_with_torch for run in runs)], 0)
         yield worst("% of a core without frames", [100 * run.idle_cpu for run in runs], 5)
@@ -68,7 +71,7 @@ class Results:
 def _live_row(run: Live) -> Row:
     return (
         run.title,
-        *(f"{ms:.1f}" for ms in (run.delay.median, run.delay.p99, run.last_delay.median)),
+        *(f"{ms:.1f}" for ms in (run.delay.median, run.delay.p99)),
         f"{run.commands_per_second:.1f}",
         f"{run.moving_share:.0%}",
         f"{run.cpu:.0%}",

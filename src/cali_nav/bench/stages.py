@@ -44,8 +44,12 @@ def set_going(navigator: Navigator, footage: Footage) -> None:
     navigator.set_armed(True)
 
 
-def floor_calls(footage: Footage, settings: SegmenterSettings) -> list[float]:
-    """Seconds for each, at their best: back to back, with threads that never sleep."""
+def floor_calls(footage: Footage) -> list[float]:
+    """Seconds for each, at their best: back to back, with threads that never sleep.
+
+    It is always the shipped model on the CPU, or a slower one would flatter the ratios.
+    """
+    settings = SegmenterSettings()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = settings.threads
     session = onnxruntime.InferenceSession(settings.model_path, options, ["CPUExecutionProvider"])

@@ -18,7 +18,7 @@ from cali_nav.tuning import keep_freed_memory
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--seconds", type=options.whole_number(2, 60), default=15, help="of each drive"
+        "--seconds", type=options.whole_number(2, 60), default=10, help="of each drive"
     )
     parser.add_argument("--seed", type=options.seed, default=0, help="chooses the forest")
     parser.add_argument("--quick", action="store_true", help="only 640×480 at 30 Hz")
@@ -49,11 +49,12 @@ def run(arguments: Namespace) -> None:
     usual = [Feed(jpeg=False), Feed(jpeg=True)]
     others = [replace(feed, size=(1920, 1080)) for feed in usual]
     others += [replace(feed, rate=3 * feed.rate) for feed in usual]
+    others.append(Feed(jpeg=False, tuned=False))
     runs, floor = [], []
     for feed in usual if arguments.quick else usual + others:
         print(f"Driving with {feed}", file=sys.stderr)
         # Spread over the run, because a machine's speed drifts.
-        floor += floor_calls(footage, settings)
+        floor += floor_calls(footage)
         runs.append(time_live(footage, feed, configuration))
     results = Results(
         machine=f"{cores()} cores of {_processor()}",
