@@ -99,7 +99,7 @@ def test_controls_follow_ros_refuse_bad_values_and_are_saved(page, operator, tmp
     expect(alpha).to_have_value("0.17")
     alpha.fill("7")
     alpha.press("Enter")
-    expect(page.locator("#notice")).to_contain_text("from 0 to 1")
+    expect(page.locator("#notice")).to_contain_text("out of range")
     expect(alpha).to_have_value("0.17")
     expected = load_configuration().with_values("cost_image_builder", {"alpha": 0.17})
     expect(page.locator(".parameter")).to_have_count(len(flatten(expected.model_dump())))

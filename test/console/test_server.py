@@ -82,8 +82,11 @@ def test_every_address_refuses_a_missing_or_wrong_token_and_another_origin(runni
     [
         ("goals", {"goals": [[float("nan"), 0]], "frame": "odom"}, "finite"),
         ("goals", {"goals": [], "frame": "odom"}, "at least 1"),
+        ("arm", {}, "held up"),
+        ("follow_trail", {}, "held up"),
+        ("goals", {"goals": [[1, 0]], "frame": "odom"}, "held up"),
         ("view?layer=depth", None, "'labels', 'entropy' or 'cost'"),
-        ("parameters/local_planner", {"name": "margin", "value": "0"}, "from 0.04 to 1 m"),
+        ("parameters/local_planner", {"name": "margin", "value": "0"}, "Min: 0.04, Max: 1.0"),
         ("thumbnail?name=../samples", None, "no sample"),
     ],
 )
@@ -130,9 +133,20 @@ def test_the_stack_draws_nothing_once_no_page_asks(running):
         not (view := json.loads(meanwhile(rig, lambda: fetch(url + "view"))[1])) or not view["arcs"]
     ):
         pass
-    assert set(view["arcs"]) == {"open", "vetoed", "chosen"}
+    # The rig's picture is 320 pixels wide, and its robot stands on open ground.
+    columns = [column for column, row in view["arcs"]["open"] if 120 < row < 240]
+    assert min(columns) < 100 < 220 < max(columns)
     assert drawn()
     rig.wait_for(lambda: not drawn())
+
+
+def test_the_robots_place_grows_old_when_odometry_stops(running):
+    rig, url = running
+    watch = [(0.1, None)] * 20
+    assert meanwhile(rig, lambda: asyncio.run(take_turns(url, watch)))["surroundings"]["age"] < 1
+    rig.sends_odometry = False
+    assert meanwhile(rig, lambda: asyncio.run(take_turns(url, watch)))["surroundings"]["age"] > 1
+    rig.sends_odometry = True
 
 
 def test_a_stop_that_the_guard_does_not_confirm_is_not_reported_as_done(running):

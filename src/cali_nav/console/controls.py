@@ -37,13 +37,18 @@ class Controls(Node):
             for topic in (topics.E_STOP, topics.TELEOP, topics.WAYPOINTS)
         )
         self._services_by_name: dict[str, Client] = {}
+        for name in TRIGGERS:
+            self._client(Trigger, name)
         self._client(SetBool, topics.ARM)
+
+    def press_stop(self) -> None:
+        self._stop.publish(Bool(data=True))
 
     async def stop(self) -> str:
         """Sent again and again, until the guard says that it has stopped."""
         began = time.monotonic()
         while time.monotonic() < began + STOP_PATIENCE:
-            self._stop.publish(Bool(data=True))
+            self.press_stop()
             await asyncio.sleep(0.05)
             status = self._lookout.latest(topics.STATUS)
             if status and status.at > began and status.message.name == State.EMERGENCY_STOP:
@@ -55,6 +60,9 @@ class Controls(Node):
         return "The stop is released. Arm to go on."
 
     async def arm(self, armed: bool) -> str:
+        # An arming that waited for the guard to return would come unlooked for.
+        if armed and not self._client(SetBool, topics.ARM).service_is_ready():
+            raise InputError("The guard is not running.")
         return _message_of(await self.call(SetBool, topics.ARM, data=armed))
 
     async def trigger(self, service: str) -> str:

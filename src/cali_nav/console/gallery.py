@@ -1,5 +1,6 @@
 """The recorder's store, as the page shows it."""
 
+import socket
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -26,6 +27,8 @@ class Gallery:
         heard = lookout.healths.get("hard_sample_recorder")
         if not (heard and (folder := heard.message.figures.get(topics.STORE))):
             raise InputError("The recorder has not said where its store is.")
+        if (host := heard.message.figures.get(topics.HOST)) != socket.gethostname():
+            raise InputError(f"The samples are on {host}. Run the console there to see them.")
         self._store = Store(Path(folder))
 
     def cards(self) -> list[Card]:

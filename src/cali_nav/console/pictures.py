@@ -3,6 +3,8 @@
 import base64
 import io
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, Literal
 
 import numpy as np
@@ -13,7 +15,7 @@ from cali_nav.console.state import places_of
 from cali_nav.geometry.arrays import Floats, Pixels
 from cali_nav.nodes import topics
 from cali_nav.nodes.class_table import ClassTable
-from cali_nav.nodes.messages import from_image
+from cali_nav.nodes.messages import MARKER_COLOURS, from_image
 from cali_nav.perception.classes import colours_for
 
 Layer = Literal["labels", "entropy", "cost"]
@@ -36,10 +38,10 @@ _COSTS: Legend = [
 ]
 _BEYOND_COSTS: Legend = [("blocked", (150, 20, 50, 190)), ("unknown", (125, 130, 140, 220))]
 _GROUND: Legend = [
-    ("trail", (205, 180, 125, 255)),
-    ("", (110, 160, 85, 255)),
-    ("", (70, 110, 60, 255)),
-    ("costly", (50, 80, 50, 255)),
+    ("trail", (150, 126, 84, 255)),
+    ("grass", (78, 122, 62, 255)),
+    ("", (54, 88, 50, 255)),
+    ("costly", (40, 62, 42, 255)),
 ]
 _BEYOND_GROUND: Legend = [("blocked", (255, 85, 70, 255)), ("unseen", (0, 0, 0, 0))]
 
@@ -74,12 +76,12 @@ def view_after(lookout: Lookout, layer: Layer, after: float) -> View | None:
         return None
     stamp = frame.message.header.stamp
     image = next((m for m, _ in layers if m.header.stamp == stamp), None)
-    arcs = {m.ns: m.points for m, _ in markers if m.header.stamp == stamp}
-    if frame.age < LAYER_PATIENCE and not (image and "chosen" in arcs):
+    arcs = next((m for m, _ in markers if m.header.stamp == stamp), None)
+    if frame.age < LAYER_PATIENCE and not (image and arcs):
         return None
     classes = ClassTable.from_message(table.message).classes if table else ()
     painted, legend = _painted(layer, image, classes) if image else (None, [])
-    ends = {name: places_of(points, 1) for name, points in arcs.items()}
+    ends = _by_colour(arcs) if arcs else {}
     return View(frame.at, frame.age, _text(frame.message.data), painted, legend, ends)
 
 
@@ -92,6 +94,16 @@ def ground_after(lookout: Lookout, after: float) -> Ground | None:
     picture = _scaled(np.where(cells < 0, np.nan, cells / 100), _GROUND, _BEYOND_GROUND)
     origin = info.origin.position.x, info.origin.position.y
     return Ground(heard.at, picture, origin, info.resolution, _GROUND + _BEYOND_GROUND)
+
+
+def _by_colour(marker: Any) -> dict[str, list[list[float]]]:
+    runs = groupby(zip(marker.outline_colors, marker.points, strict=False), key=itemgetter(0))
+    return {
+        name: places_of([point for _, point in run], 1)
+        for colour, run in runs
+        for name, known in MARKER_COLOURS.items()
+        if colour == known
+    }
 
 
 def _painted(layer: Layer, image: Any, classes: tuple[str, ...]) -> tuple[str, Legend]:

@@ -16,11 +16,12 @@ from cali_nav.console import parameters
 from cali_nav.console.access import Handler, add_headers, gate
 from cali_nav.console.controls import TRIGGERS, Controls
 from cali_nav.console.gallery import Gallery
-from cali_nav.console.link import converse
+from cali_nav.console.link import converse, refuse_if_held_up
 from cali_nav.console.lookout import Lookout
 from cali_nav.console.pictures import Layer, ground_after, view_after
 from cali_nav.declarations import Declared, validate
 from cali_nav.errors import InputError
+from cali_nav.nodes import topics
 
 PAGE = Path(__file__).parent / "page"
 POLL_PERIOD, POLLS = 0.025, 30
@@ -102,17 +103,23 @@ class Routes:
     async def _stop(self, _: web.Request) -> web.Response:
         return _json(await self._controls.stop())
 
-    async def _release(self, _: web.Request) -> web.Response:
+    async def _release(self, request: web.Request) -> web.Response:
+        refuse_if_held_up(request)
         return _json(self._controls.release())
 
     async def _arm(self, request: web.Request) -> web.Response:
-        return _json(await self._controls.arm(request.match_info["which"] == "arm"))
+        if arming := request.match_info["which"] == "arm":
+            refuse_if_held_up(request)
+        return _json(await self._controls.arm(arming))
 
     async def _trigger(self, request: web.Request) -> web.Response:
+        if request.match_info["which"] == topics.FOLLOW_TRAIL:
+            refuse_if_held_up(request)
         return _json(await self._controls.trigger(request.match_info["which"]))
 
     async def _goals(self, request: web.Request) -> web.Response:
         body = await _body(request, Goals)
+        refuse_if_held_up(request)
         return _json(self._controls.go(body.goals, body.frame))
 
     async def _parameters(self, request: web.Request) -> web.Response:

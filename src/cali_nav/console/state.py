@@ -1,5 +1,6 @@
 """The stack's state, health and place, as the page shows them."""
 
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +26,7 @@ class Surroundings:
 
 @dataclass(frozen=True)
 class Snapshot:
+    clock: float
     state: str
     reason: str
     armed: bool
@@ -43,6 +45,7 @@ def snapshot(lookout: Lookout) -> Snapshot:
     nodes = healths(lookout)
     figures = nodes["local_planner"].figures
     return Snapshot(
+        clock=time.monotonic(),
         state=state,
         reason=reason,
         armed=bool(armed and armed.message.data),

@@ -35,7 +35,7 @@ class Camera:
     """A lens on its mount. Ground points are (ahead, left) of the body's centre."""
 
     def __init__(self, lens: Lens, mount: CameraMount) -> None:
-        self.lens, self.mount, self._matrix = lens, mount, lens.matrix
+        self.lens, self.mount = lens, mount
         cos, sin = math.cos(mount.tilt), math.sin(mount.tilt)
         self._to_optical = np.array([[0, -1, 0], [-sin, 0, -cos], [cos, 0, -sin]])
         right, bottom = lens.width - 1, lens.height - 1
@@ -68,16 +68,13 @@ class Camera:
         """The same for `homogeneous` points, which may be relative to a `frame` in the body's."""
         homography = self._homography(roll, pitch)
         homography = homography @ frame.matrix if frame else homography
-        distorts = any(self.lens.distortion)
-        matrix = homography if distorts else self._matrix @ homography
-        rays = (matrix.astype(points.dtype) @ points.reshape(3, -1)).reshape(points.shape)
+        rays = (homography.astype(points.dtype) @ points.reshape(3, -1)).reshape(points.shape)
         right, down = rays[:2] / np.maximum(rays[2], 1e-4)
-        if not distorts:
-            return right, down
-        # Beyond the calibrated view the polynomial folds points back into the picture.
-        beyond = right * right + down * down > self._widest_slope**2
-        right, down = self.lens.distort(np.where(beyond, 0, right), np.where(beyond, 0, down))
-        right = np.where(beyond, 1e3, right)
+        if any(self.lens.distortion):
+            # Beyond the calibrated view the polynomial folds points back into the picture.
+            beyond = right * right + down * down > self._widest_slope**2
+            right, down = self.lens.distort(np.where(beyond, 0, right), np.where(beyond, 0, down))
+            right = np.where(beyond, 1e3, right)
         return right * self.lens.fx + self.lens.cx, down * self.lens.fy + self.lens.cy
 
     def to_ground(self, pixels: Floats, roll: float = 0, pitch: float = 0) -> Floats:

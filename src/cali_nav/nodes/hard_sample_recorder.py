@@ -2,6 +2,7 @@
 
 import math
 import os
+import socket
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -75,6 +76,7 @@ class HardSampleRecorder(StackNode[RecorderSettings]):
         except OSError as error:
             raise InputError(f"{settings.store_path} cannot be used: {error.strerror}.") from None
         self.figures[topics.STORE] = str(settings.store_path.absolute())
+        self.figures[topics.HOST] = socket.gethostname()
         return recorder
 
     def _on_classes(self, message: DiagnosticStatus) -> None:

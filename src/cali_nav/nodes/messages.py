@@ -9,7 +9,7 @@ from diagnostic_msgs.msg import DiagnosticStatus, KeyValue
 from geometry_msgs import msg as geometry
 from nav_msgs import msg as nav
 from sensor_msgs.msg import CameraInfo, Image
-from std_msgs.msg import Header
+from std_msgs.msg import ColorRGBA, Header
 
 from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Floats
@@ -18,6 +18,14 @@ from cali_nav.geometry.pose import Pose, Velocity, quaternion
 from cali_nav.planning.odometry import Odometry
 from cali_nav.planning.status import State, Status
 
+# Quarters, which a float32 carries exactly, so that a reader can tell the lines by colour.
+MARKER_COLOURS = {
+    "open": ColorRGBA(r=1.0, g=1.0, b=1.0, a=0.5),
+    "vetoed": ColorRGBA(r=1.0, g=0.25, b=0.25, a=0.75),
+    "chosen": ColorRGBA(r=0.0, g=0.75, b=1.0, a=1.0),
+    "footprint": ColorRGBA(r=1.0, g=1.0, b=1.0, a=1.0),
+    "goals": ColorRGBA(r=1.0, g=0.75, b=0.0, a=1.0),
+}
 _ENCODINGS = {("uint8", 2): "mono8", ("float32", 2): "32FC1", ("uint8", 3): "rgb8"}
 _LEVELS = {
     DiagnosticStatus.WARN: (State.WAITING, State.RECOVERING, State.DISARMED, State.TELEOPERATED),

@@ -6,14 +6,16 @@ import time
 import numpy as np
 from geometry_msgs.msg import Point, Vector3
 from sensor_msgs.msg import LaserScan
-from std_msgs.msg import ColorRGBA, Header
+from std_msgs.msg import Header
 from visualization_msgs.msg import ImageMarker, Marker, MarkerArray
 
+from cali_nav.errors import InputError
 from cali_nav.geometry.arrays import Floats
 from cali_nav.geometry.camera import homogeneous
 from cali_nav.geometry.pose import Pose
 from cali_nav.nodes import messages, topics
 from cali_nav.nodes.glimpses import Glimpses
+from cali_nav.nodes.messages import MARKER_COLOURS
 from cali_nav.nodes.stack_node import StackNode
 from cali_nav.planning.fan import Fan, fan_of, segments_of
 from cali_nav.planning.grid import CELL
@@ -26,18 +28,13 @@ from cali_nav.planning.odometry_messages import seconds
 MAP_PERIOD = 0.45
 FAR_OUTSIDE = 5000
 """Pixels. Ground behind the lens lands farther out than this."""
-STYLES = {
-    "open": (ColorRGBA(r=1.0, g=1.0, b=1.0, a=0.6), 0.004),
-    "vetoed": (ColorRGBA(r=1.0, g=0.25, b=0.2, a=0.8), 0.004),
-    "chosen": (ColorRGBA(r=0.1, g=0.85, b=1.0, a=1.0), 0.02),
-    "footprint": (ColorRGBA(r=1.0, g=1.0, b=1.0, a=1.0), 0.015),
-    "goals": (ColorRGBA(r=1.0, g=0.8, b=0.1, a=1.0), 0.2),
-}
+SIZES = {"open": 0.004, "vetoed": 0.004, "chosen": 0.02, "footprint": 0.015, "goals": 0.2}
 _NO_SEGMENTS = np.zeros((0, 2, 2))
 
 
 class PlannerDisplay:
     def __init__(self, node: StackNode, navigator: Navigator) -> None:
+        self._now = node.now
         self._navigator, self._glimpses, self._mapped_at = navigator, Glimpses(), 0.0
         self._arc, self._route = map(node.publisher, (topics.LOCAL_PLAN, topics.ROUTE))
         self._map, self._scan = map(node.publisher, (topics.GROUND_MAP, topics.OBSTACLE_SCAN))
@@ -47,7 +44,7 @@ class PlannerDisplay:
 
     def show_frame(self, arc: Floats, frame: Header) -> None:
         """To be called once a command has gone, when there is the most time until the next."""
-        latest, decision = self._navigator.odometry.latest, self._navigator.decision
+        latest, decision = self._fresh_odometry(), self._navigator.decision
         if latest is None:
             return
         on_ground = Header(stamp=frame.stamp, frame_id=latest.frame)
@@ -66,12 +63,21 @@ class PlannerDisplay:
             if fan and decision and self._in_picture.get_subscription_count():
                 self._show_in_picture(fan, decision, frame)
             self._show_markers(fan, body, on_ground)
-        self._show_memory(latest)
+        # The memory ages only with the frames that it takes in.
+        if decision:
+            self._show_memory(latest)
 
     def show_without_frame(self) -> None:
-        if latest := self._navigator.odometry.latest:
+        if latest := self._fresh_odometry():
             self._show_markers(None, latest.pose, _header_of(latest))
-            self._show_memory(latest)
+
+    def _fresh_odometry(self) -> Odometry | None:
+        """A place that is no longer known is not shown as if it were."""
+        try:
+            self._navigator.robot_time(self._now())
+        except InputError:
+            return None
+        return self._navigator.odometry.latest
 
     def _show_markers(self, fan: Fan | None, body: Pose, header: Header) -> None:
         if not self._markers.get_subscription_count():
@@ -87,15 +93,15 @@ class PlannerDisplay:
         self._markers.publish(MarkerArray(markers=markers))
 
     def _show_in_picture(self, fan: Fan, decision: Decision, frame: Header) -> None:
-        now = decision.situation
+        """As one marker: Foxglove shows only a topic's last."""
+        marker = ImageMarker(header=frame, type=ImageMarker.LINE_LIST, scale=1.0)
+        view, body = decision.situation.view, decision.situation.pose
         for name, ends in vars(fan).items():
-            pixels = np.stack(
-                now.view.pixels_of(homogeneous(ends[..., 0], ends[..., 1]), now.pose), -1
-            )
+            pixels = np.stack(view.pixels_of(homogeneous(ends[..., 0], ends[..., 1]), body), -1)
             points = _points(pixels[(np.abs(pixels) < FAR_OUTSIDE).all(axis=(1, 2))])
-            marker = ImageMarker(header=frame, ns=name, type=ImageMarker.LINE_LIST, points=points)
-            marker.outline_color, marker.scale = STYLES[name][0], 3.0 if name == "chosen" else 1.0
-            self._in_picture.publish(marker)
+            marker.points += points
+            marker.outline_colors += [MARKER_COLOURS[name]] * len(points)
+        self._in_picture.publish(marker)
 
     def _show_memory(self, latest: Odometry) -> None:
         if time.monotonic() < self._mapped_at + MAP_PERIOD:
@@ -121,7 +127,7 @@ def _points(places: Floats) -> list[Point]:
 
 
 def _marker(name: str, kind: int, places: Floats, frame: Pose, header: Header) -> Marker:
-    colour, size = STYLES[name]
+    size = SIZES[name]
     return Marker(
         header=header,
         ns=name,
@@ -130,7 +136,7 @@ def _marker(name: str, kind: int, places: Floats, frame: Pose, header: Header) -
         action=Marker.ADD if len(places) else Marker.DELETE,
         pose=messages.to_pose(frame),
         scale=Vector3(x=size, y=size, z=size),
-        color=colour,
+        color=MARKER_COLOURS[name],
         points=_points(places),
     )
 

@@ -78,7 +78,7 @@ MARKERS = Topic(
     "navigation/markers", MarkerArray, "Open, vetoed and chosen arcs, the footprint and the goals."
 )
 IMAGE_MARKERS = Topic(
-    "navigation/image_markers", ImageMarker, "The same arcs, in the overlay's pixels.", QUEUED
+    "navigation/image_markers", ImageMarker, "The same arcs, in the overlay's pixels."
 )
 PLANNER_STATUS = Topic(
     "navigation/planner_status", DiagnosticStatus, "The planner's state and reason."
@@ -103,5 +103,5 @@ CLOCK = Topic("/clock", Clock, "Simulated time.")
 
 ARM, CANCEL, FOLLOW_TRAIL, SAVE_SAMPLE = "arm", "cancel", "follow_trail", "save_sample"
 
-FRAME_RATE, DELAY, STORE = "frames a second", "delay (ms)", "store"
+FRAME_RATE, DELAY, STORE, HOST = "frames a second", "delay (ms)", "store", "host"
 """Keys in the planner's and the recorder's reports on /diagnostics."""

@@ -77,7 +77,7 @@ class GroundScanner:
         steps = int(camera.half_view / BEARING_STEP)
         self._bearings = BEARING_STEP * np.arange(-steps, steps + 1, dtype=np.float32)
         self._ranges = np.arange(0, sight, RANGE_STEP, dtype=np.float32)
-        self._trusted_sight = max(float(self._ranges[-1] - self._doubt_at(self._ranges[-1])), 0)
+        self._trusted_sight = max(float(self._ranges[-1] - self._doubt_at(self._ranges[-1])), 0.0)
         self._directions = np.column_stack([np.cos(self._bearings), np.sin(self._bearings)])
         ahead, left = self._directions.T[..., None] * self._ranges
         self._points = homogeneous(ahead + np.float32(mount.ahead), left)

@@ -9,10 +9,12 @@ from cali_nav.planning.ground_scan import BEARING_STEP, UNSURE, GroundScan
 
 def laser_ranges(scan: GroundScan, body: Pose) -> Floats:
     """One for each of the scan's bearings, with REP 117's meanings: infinite where the ground is
-    free as far as `scan.trusted_sight`, and NaN where that cannot be told."""
+    free as far as `scan.trusted_sight`, minus infinity where an obstacle is too near to be placed,
+    and NaN where nothing can be told."""
     clear = (scan.ground >= 0).any(axis=1) & ~(scan.ground == UNSURE).any(axis=1)
     ranges = np.where(clear & (scan.hits > scan.trusted_sight), np.inf, np.nan).astype(np.float32)
-    rays = np.isfinite(scan.hits)
+    ranges[scan.blocked_at_foot] = -np.inf
+    rays = np.isfinite(scan.hits) & ~scan.blocked_at_foot
     ahead, left = body.to_local(scan.points(rays, scan.hits[rays])).T
     beams = np.rint((np.arctan2(left, ahead) - scan.bearings[0]) / BEARING_STEP).astype(int)
     distances = np.hypot(ahead, left)

@@ -69,7 +69,7 @@ class GroundMemory:
         """Centres of the cells that border free ground, within `reach`, in the body's frame."""
         window = self.grid.window_round(pose, reach)
         free = self.free(window).view(np.uint8)
-        border = cv2.dilate(free, _SQUARE) > free if cv2.hasNonZero(free) else free == 0
+        border = cv2.dilate(free, _SQUARE) > free if cv2.countNonZero(free) else free == 0
         return pose.to_local(self.grid.centres(window, border)).astype(np.float32)
 
     def advance(self, stamp: float, pose: Pose, blind_distance: float) -> None:

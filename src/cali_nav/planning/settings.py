@@ -8,6 +8,7 @@ from cali_nav.declarations import Declared, number
 
 GUARD_TIMEOUT = 0.3
 """The longest (s) that the guard may keep a planned command. The veto counts on it."""
+LONGEST_TELEOP = 1.0
 
 
 class PlannerSettings(Declared):
@@ -72,4 +73,6 @@ class GuardSettings(Declared):
         "s",
         "The same by the wall clock, which also runs while a simulator is paused.",
     )
-    teleop_timeout: float = number(0.25, 0.05, 1, "s", "How long a teleoperation command lasts.")
+    teleop_timeout: float = number(
+        0.25, 0.05, LONGEST_TELEOP, "s", "How long a teleoperation command lasts."
+    )

@@ -1,6 +1,6 @@
 const STYLES = [
   ["open", "#ffffffb0", 1],
-  ["vetoed", "#ff4033d0", 1],
+  ["vetoed", "#ff4033", 1.5],
   ["chosen", "#00222cc0", 5],
   ["chosen", "#1ad9ff", 3.2],
 ];

@@ -6,7 +6,7 @@ import { checkMapAge, showSurroundings, startMap } from "./map.js";
 import { held, letGo, startPad } from "./pad.js";
 import { keepParametersInStep, startParameters } from "./parameters.js";
 import { keepSamplesInStep, startSamples } from "./samples.js";
-import { post } from "./server.js";
+import { noteClock, post } from "./server.js";
 import { showStatus } from "./status.js";
 
 const TURN = 80;
@@ -31,6 +31,7 @@ function connect() {
     setTimeout(takeTurn, TURN);
     const snapshot = JSON.parse(data);
     [heardAt, delay] = [performance.now(), Number(snapshot.delay)];
+    noteClock(snapshot.clock);
     showStatus(snapshot);
     showSurroundings(snapshot.surroundings);
     keepParametersInStep(snapshot);
@@ -53,6 +54,7 @@ let stopping = false;
 async function stop() {
   letGo();
   dismiss();
+  if (link.readyState === WebSocket.OPEN) link.send(JSON.stringify({ stop: true }));
   if (stopping) return post("stop", {}, 3000);
   stopping = true;
   tell("Stopping…");

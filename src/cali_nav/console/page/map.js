@@ -5,6 +5,7 @@ import { byId, chosen, markStale, showLegend } from "./dom.js";
 import { follow, pictureOf, post } from "./server.js";
 
 const GOAL = "#ffcc1a";
+const GROUND_LIFETIME = 3000;
 const figure = byId("map");
 const canvas = figure.querySelector("canvas");
 let ground, surroundings, heardAt, toScreen;
@@ -33,7 +34,7 @@ function draw() {
   const pixel = devicePixelRatio / scale;
   toScreen = new DOMMatrix([0, -scale, -scale, 0, width / 2, height / 2]).translate(-x, -y);
   context.setTransform(toScreen);
-  if (ground) {
+  if (ground && performance.now() < ground.shownAt + GROUND_LIFETIME) {
     const { picture, origin, cell } = ground;
     context.imageSmoothingEnabled = false;
     context.drawImage(picture, ...origin, picture.width * cell, picture.height * cell);
@@ -123,7 +124,7 @@ export function startMap() {
   follow(
     () => "ground?",
     async (latest) => {
-      ground = { ...latest, picture: await pictureOf(latest.picture) };
+      ground = { ...latest, picture: await pictureOf(latest.picture), shownAt: performance.now() };
       showLegend(byId("map-legend"), latest.legend);
     },
   );

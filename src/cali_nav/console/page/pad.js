@@ -33,6 +33,8 @@ function onPointer(event) {
 }
 
 function onKey(event) {
+  // On macOS, a key that is released while Command is down is never reported.
+  if (event.metaKey || event.key === "Meta") return letGo();
   if (!(event.key in KEYS)) return;
   event.preventDefault();
   // After a stop, a key that is still down must be pressed anew.

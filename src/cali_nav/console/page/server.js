@@ -2,8 +2,15 @@
 
 import { element, sleep, tell } from "./dom.js";
 
+let clock = 0;
+
+// The console's clock, as last heard. By it the console tells a request that was held up.
+export function noteClock(latest) {
+  clock = latest;
+}
+
 export async function request(path, body, patience = 15000) {
-  const options = body && { method: "POST", body: JSON.stringify(body) };
+  const options = body && { method: "POST", body: JSON.stringify(body), headers: { "Console-Clock": clock } };
   const response = await fetch(path, { ...options, signal: AbortSignal.timeout(patience) }).catch(() => {
     throw new Error("The console cannot be reached.");
   });

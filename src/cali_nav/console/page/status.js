@@ -23,7 +23,7 @@ export function showStatus({ state, reason, armed, nodes, frame_rate, delay }) {
   write("delay", delay ?? "–");
   byId("state").className = Object.keys(MOODS).find((mood) => MOODS[mood].includes(state)) ?? "";
   byId("release").hidden = !pressed;
-  byId("arm").hidden = armed || pressed;
+  byId("arm").hidden = armed || pressed || ["unknown", "no_connection"].includes(state);
   byId("disarm").hidden = !armed;
   if (shownNodes !== (shownNodes = JSON.stringify(nodes))) {
     byId("nodes").replaceChildren(...Object.entries(nodes).map(itemFor));
