@@ -11,7 +11,7 @@ from cali_nav.geometry.polyline import Polyline
 from cali_nav.planning.crossings import Crossings
 from cali_nav.planning.memory import GroundMemory
 from cali_nav.planning.progress import Progress
-from cali_nav.planning.recovery import Manoeuvre, Track, look, recover
+from cali_nav.planning.recovery import Manoeuvre, Track, look, recover, turn_round
 from cali_nav.planning.route import find_route
 from cali_nav.planning.status import Plan, State, Status, stand
 from cali_nav.planning.steering import Situation, Steering
@@ -19,6 +19,8 @@ from cali_nav.planning.steering import Situation, Steering
 ROUTE_PERIOD = 0.49
 BRIEF_GAP = 0.06
 """Between frames (s). A route that waits any longer for its first use costs more than it saves."""
+BEHIND = 2.0
+"""The bearing (rad) beyond which a goal lies behind."""
 GLANCE_SPACING = 0.4
 _SOON = np.linspace(0, 3, 24)
 """Places along the route, in blind distances."""
@@ -31,7 +33,7 @@ class Pilot:
         self.route: Polyline | None = None
         self._routed_at = self._steered_at = -math.inf
         self._search: Callable[[], Polyline | None] | None = None
-        self._frame_gap = math.inf
+        self._frame_gap, self._has_set_off = math.inf, False
         self._glanced_from = np.full(2, np.inf)
         self.crossings = Crossings()
         self._snags: deque[Floats] = deque(maxlen=12)
@@ -44,6 +46,7 @@ class Pilot:
         return (
             self._give_way(now)
             or self._go_on_manoeuvring(now)
+            or (self._set_off(now, goal) if in_control else None)
             or self._follow_route(now, goal, tolerance, in_control)
         )
 
@@ -65,6 +68,17 @@ class Pilot:
             return None
         self._progress.restart(now.time)
         return stand(State.WAITING, "something has moved into the way")
+
+    def _set_off(self, now: Situation, goal: Floats) -> Plan | None:
+        """A route to a goal behind would circle the unseen ground, and might get caught on it."""
+        first, self._has_set_off = not self._has_set_off, True
+        if not first or abs(bearing := now.pose.bearing_of(goal)) < BEHIND:
+            return None
+        ground = now.pose.moved_by(-now.view.camera.blind_distance).position
+        if self._memory.was_free(self._memory.grid.cells_of(ground)):
+            return None
+        self._manoeuvre = turn_round(now, side=bearing)
+        return next(self._manoeuvre, None)
 
     def _follow_route(
         self, now: Situation, goal: Floats, tolerance: float, in_control: bool

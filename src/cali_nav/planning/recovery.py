@@ -1,4 +1,4 @@
-"""What the robot tries when it cannot go on: making room, and looking round."""
+"""What the robot tries when it cannot go on: making room, and turning to look."""
 
 import math
 from collections import deque
@@ -113,6 +113,21 @@ def _back_up(now: Situation, track: Track, distance: float) -> Manoeuvre:
             break
         now = yield Plan(Status(State.RECOVERING, "backing along its own track"), command)
     return now
+
+
+def turn_round(now: Situation, side: float) -> Manoeuvre:
+    """For a robot that has seen nothing behind it. Were it to turn where it stands, that ground
+    would be too near to be seen, so it first drives ahead by its blind distance."""
+    start, deadline = now.pose.position, now.time + STEP_TIME
+    ahead = Velocity(now.veto.robot.limits.cruise_speed * now.settings.speed_share)
+    while now.time < deadline and now.pose.distance_to(start) < now.view.camera.blind_distance:
+        if not (command := now.veto.fastest(ahead)):
+            break
+        now = yield Plan(Status(State.DRIVING, "making room to see the ground behind it"), command)
+    about = math.copysign(math.pi - 0.15, side)
+    return (
+        yield from look(now, now.pose.yaw, about, Status(State.TURNING, "the goal lies behind"))
+    )
 
 
 def look(now: Situation, heading: float, offset: float, status: Status) -> Manoeuvre:
