@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 from rclpy.client import Client
+from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.node import Node
 from std_msgs.msg import Bool, Header
 from std_srvs.srv import SetBool, Trigger
@@ -32,8 +33,10 @@ class Controls(Node):
             start_parameter_services=False,
         )
         self._limits, self._lookout = robot.limits, lookout
+        # The guard hears e_stop with several profiles. That one does not match is no fault.
+        quiet = PublisherEventCallbacks(use_default_callbacks=False)
         self._stop, self._teleop, self._waypoints = (
-            self.create_publisher(topic.type, topic.name, topic.qos)
+            self.create_publisher(topic.type, topic.name, topic.qos, event_callbacks=quiet)
             for topic in (topics.E_STOP, topics.TELEOP, topics.WAYPOINTS)
         )
         self._services_by_name: dict[str, Client] = {}

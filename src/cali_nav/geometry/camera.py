@@ -69,13 +69,18 @@ class Camera:
         homography = self._homography(roll, pitch)
         homography = homography @ frame.matrix if frame else homography
         rays = (homography.astype(points.dtype) @ points.reshape(3, -1)).reshape(points.shape)
-        right, down = rays[:2] / np.maximum(rays[2], 1e-4)
+        # In place, because a scan's arrays are most of what the planner moves through the cache.
+        right, down = np.divide(rays[:2], np.maximum(rays[2], 1e-4), out=rays[:2])
         if any(self.lens.distortion):
             # Beyond the calibrated view the polynomial folds points back into the picture.
             beyond = right * right + down * down > self._widest_slope**2
             right, down = self.lens.distort(np.where(beyond, 0, right), np.where(beyond, 0, down))
             right = np.where(beyond, 1e3, right)
-        return right * self.lens.fx + self.lens.cx, down * self.lens.fy + self.lens.cy
+        right *= self.lens.fx
+        right += self.lens.cx
+        down *= self.lens.fy
+        down += self.lens.cy
+        return right, down
 
     def to_ground(self, pixels: Floats, roll: float = 0, pitch: float = 0) -> Floats:
         """The ground under each pixel (N, 2); NaN at and above the horizon."""

@@ -38,10 +38,10 @@ class Pose:
 
     def to_world(self, points: Floats) -> Floats:
         """Points (..., 2) given relative to this pose, in the frame that the pose is in."""
-        return points @ self._rotation().T + self.position
+        return points @ self.rotation().T + self.position
 
     def to_local(self, points: Floats) -> Floats:
-        return (points - self.position) @ self._rotation()
+        return (points - self.position) @ self.rotation()
 
     @property
     def matrix(self) -> Floats:
@@ -75,7 +75,7 @@ class Pose:
             wrap(heading + half_turn),
         )
 
-    def _rotation(self) -> Floats:
+    def rotation(self) -> Floats:
         cos, sin = math.cos(self.yaw), math.sin(self.yaw)
         return np.array([[cos, -sin], [sin, cos]])
 

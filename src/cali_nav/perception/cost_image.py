@@ -64,9 +64,10 @@ def build_costs(
     if settings.sedf == "paper":
         return Costs(_nearness(blocked.view(np.uint8), settings), terrain)
     _remove_specks(terrain, blocked, settings)
-    if confidence is not None:
+    least = math.ceil(255 * settings.min_confidence)
+    if confidence is not None and confidence.min() < least:
         # Doubt can take ground away, but cannot take an obstacle away.
-        terrain[(confidence < math.ceil(255 * settings.min_confidence)) & ~blocked] = np.nan
+        terrain[(confidence < least) & ~blocked] = np.nan
     # The field is smooth, and only ranks arcs, so a coarse one will do. The veto reads `terrain`.
     coarse = blocked.view(np.uint8) * np.uint8(255)
     while coarse.shape[1] > FIELD_WIDTH:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import cv2
 import numpy as np
@@ -46,13 +45,13 @@ class GroundScan:
 
     @property
     def shows_nothing(self) -> bool:
-        return not (self._shows_ground or np.isfinite(self.hits).any())
+        return not (np.count_nonzero(self.hits < np.inf) or self._shows_ground)
 
     @property
     def faces_a_wall(self) -> bool:
-        return not self._shows_ground and bool(self.blocked_at_foot.any())
+        return bool(np.count_nonzero(self.blocked_at_foot)) and not self._shows_ground
 
-    @cached_property
+    @property
     def _shows_ground(self) -> bool:
         return bool(np.count_nonzero(self.ground >= 0))
 
@@ -99,7 +98,7 @@ class GroundScanner:
         hits = _with_neighbours(np.minimum, edges)
         self._mark_what_is_not_ground(ground, seen, hits[:, None])
         origin = at_capture.pose.moved_by(self.camera.mount.ahead)
-        directions = Pose(yaw=origin.yaw).to_world(self._directions)
+        directions = self._directions @ origin.rotation().T
         at_foot = _with_neighbours(np.maximum, at_foot)
         return GroundScan(
             origin, self._bearings, directions, ground, hits, at_foot, tall, self._trusted_sight
@@ -115,7 +114,8 @@ class GroundScanner:
         beyond = self._ranges >= nearest - doubt
         cv2.patchNaNs(ground, UNSURE)
         ground[beyond | (ground == _OUT_OF_VIEW)] = np.nan
-        ground[seen & beyond & (np.abs(self._ranges - hits) < 3 * doubt)] = NEAR_AN_EDGE
+        edge_ends = np.where(hits < np.inf, hits + 3 * doubt, 0)
+        ground[seen & beyond & (self._ranges < edge_ends)] = NEAR_AN_EDGE
 
 
 def _with_neighbours(combine: np.ufunc, values: Floats) -> Floats:
