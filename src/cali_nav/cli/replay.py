@@ -16,7 +16,7 @@ from cali_nav.replay.events import Event, events_of
 from cali_nav.replay.products import PRODUCTS, REPORT, Products
 from cali_nav.replay.shadow import Shadow
 from cali_nav.robot import load_robot
-from cali_nav.tuning import keep_freed_memory, use_one_opencv_thread
+from cali_nav.tuning import keep_freed_memory
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -30,7 +30,6 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     keep_freed_memory()
-    use_one_opencv_thread()
     robot, out = load_robot(arguments.robot), arguments.out
     configuration = load_configuration(arguments.params).with_shortcuts(model=arguments.model)
     shadow = Shadow(robot, configuration)

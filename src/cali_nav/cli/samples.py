@@ -72,10 +72,9 @@ def _pick(arguments: Namespace) -> int:
     from cali_nav.datasets.recognise import open_frames
     from cali_nav.perception.model import Model
     from cali_nav.samples.picking import best_of, impressions_of, store_frames
-    from cali_nav.tuning import keep_freed_memory, use_one_opencv_thread
+    from cali_nav.tuning import keep_freed_memory
 
     keep_freed_memory()
-    use_one_opencv_thread()
     frames = partial(open_frames, arguments.source, arguments.topic)
     model = Model(arguments.model, threads=1)
     if arguments.out.resolve().is_relative_to(arguments.source.resolve()):

@@ -27,7 +27,7 @@ class InMemory(BytesIO):
         return self._title
 
 
-File = Path | InMemory
+File = Path | str | InMemory
 
 
 def is_litter(path: Path) -> bool:

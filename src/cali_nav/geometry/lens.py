@@ -44,7 +44,7 @@ class Lens:
 
     @property
     def matrix(self) -> Floats:
-        return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]])
+        return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]], float)
 
     def resized(self, width: int, height: int) -> "Lens":
         """The same view in a picture of another size."""

@@ -8,6 +8,9 @@ import numpy as np
 
 from cali_nav.geometry.arrays import Floats, Pixels, Size
 
+FINEST = 16
+"""Pixels across one cell of the logits, beyond which an edge is placed no better."""
+
 
 @dataclass(frozen=True)
 class Prediction:
@@ -21,6 +24,9 @@ class Prediction:
 
     def labels(self, size: Size) -> Pixels:
         """Class ids. Logits are enlarged first, which places edges between their coarse cells."""
+        if size[0] > FINEST * self.logits.shape[2]:
+            halved = self.labels((size[0] // 2, -(-size[1] // 2)))
+            return cv2.resize(halved, size, interpolation=cv2.INTER_NEAREST_EXACT)
         best = cv2.resize(self.logits[0], size)
         labels = np.zeros(best.shape, np.uint8)
         # Several times faster than argmax, which strides across the planes.

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cali_nav.geometry.arrays import Floats
 from cali_nav.geometry.pose import Pose, wrap
@@ -27,8 +28,8 @@ class Aim:
 class Waypoints:
     """Goals to pass in order. A single goal is a list of one."""
 
-    def __init__(self, goals: Floats, frame: str) -> None:
-        self.goals, self.frame = goals, frame
+    def __init__(self, goals: ArrayLike, frame: str) -> None:
+        self.goals, self.frame = np.asarray(goals, float), frame
         self.passed = 0
 
     def aim(self, pose: Pose, scan: GroundScan, settings: PlannerSettings) -> Aim | Status:

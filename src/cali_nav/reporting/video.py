@@ -23,7 +23,8 @@ class Video:
 
     def add(self, rgb: Pixels, time: float) -> None:
         if self._next == 0:
-            self._stream.height, self._stream.width = rgb.shape[:2]
+            codec = self._stream.codec_context
+            codec.height, codec.width = rgb.shape[:2]
         frame = av.VideoFrame.from_ndarray(rgb, format="rgb24")
         frame.pts = round(time * self._rate) if self._next else 0
         frame.time_base = Fraction(1, self._rate)

@@ -14,11 +14,10 @@ from cali_nav.progress import progress_bar
 from cali_nav.sim.mission import Mission
 from cali_nav.sim.results import Result
 from cali_nav.sim.runner import run_mission
-from cali_nav.tuning import keep_freed_memory, use_one_opencv_thread
+from cali_nav.tuning import keep_freed_memory
 
 
 def run_all(missions: list[Mission], out: Path) -> Iterator[Result]:
-    use_one_opencv_thread()
     keep_freed_memory()
     run_one = partial(run_mission, out=out)
     if missions[0].engine == "gazebo" or len(missions) == 1:
