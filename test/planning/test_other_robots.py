@@ -40,7 +40,7 @@ def test_a_masked_bonnet_is_neither_obstacle_nor_ground(tmp_path, seen_as):
     engine.run()
     assert engine.recording.judge.ending.outcome == "reached"
     bare = Camera(engine.camera.lens, load_robot("jackal").camera)
-    assert engine.navigator.camera.blind_distance > bare.blind_distance + 0.1
+    assert engine.navigator.optics.camera.blind_distance > bare.blind_distance + 0.1
 
 
 @pytest.mark.parametrize(

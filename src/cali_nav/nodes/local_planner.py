@@ -60,7 +60,7 @@ class LocalPlanner(StackNode[PlannerSettings]):
         self._clock_epoch = time.time() - time.monotonic()
         self.subscribe(topics.ARMED, self._on_armed)
         subscribe_to_odometry(self, self._on_odometry)
-        self.subscribe(topics.CAMERA_INFO, self._navigator.hear_camera_info)
+        self.subscribe(topics.CAMERA_INFO, self._navigator.optics.hear_camera_info)
         self.subscribe(topics.GOAL, self._on_goal)
         self.subscribe(topics.WAYPOINTS, self._on_waypoints)
         self.subscribe(topics.LAST_CHANGE, self._on_last_change)

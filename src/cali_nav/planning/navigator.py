@@ -1,8 +1,6 @@
 """The local planner: from cost images and odometry to a plan for each frame."""
 
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -11,12 +9,12 @@ from cali_nav.geometry.arrays import Floats
 from cali_nav.geometry.camera import Camera
 from cali_nav.geometry.lens import Lens
 from cali_nav.geometry.pose import STOP
-from cali_nav.perception.calibration import lens_of_message, load_calibration
 from cali_nav.perception.cost_image import Costs
-from cali_nav.planning.ground_scan import GroundScan, GroundScanner
+from cali_nav.planning.ground_scan import GroundScan
 from cali_nav.planning.memory import GroundMemory
 from cali_nav.planning.missions import Mission, Waypoints
 from cali_nav.planning.odometry import LostError, Odometry, OdometryLog
+from cali_nav.planning.optics import Optics
 from cali_nav.planning.paper import plan_as_in_paper
 from cali_nav.planning.pilot import Pilot
 from cali_nav.planning.primitives import primitives_for
@@ -51,12 +49,7 @@ class Navigator:
     """`now` is our own clock, in seconds. Stamps are in the robot's."""
 
     def __init__(self, robot: Robot, settings: PlannerSettings) -> None:
-        self.robot = robot
-        self._lens: Lens | None = None
-        self._lens_fault = (
-            "nothing has arrived on camera/camera_info. Set calibration_file if nothing will."
-        )
-        self._scanned: tuple[Lens, int, int] | None = None
+        self.robot, self.optics = robot, Optics(robot.camera)
         self._settings = settings
         self.start_afresh()
         self.configure(settings)
@@ -72,28 +65,16 @@ class Navigator:
         self._command = STOP
 
     def configure(self, settings: PlannerSettings) -> None:
-        file = settings.calibration_file
-        self._lens_from_file = load_calibration(Path(file).expanduser()) if file else None
+        self.optics.configure(settings)
         self._settings = self.memory.settings = settings
         self._primitives = primitives_for(
             self.robot.footprint, settings.primitives, settings.horizon, settings.margin
         )
         # Built now, or the first frame would be late.
         _ = self._primitives.contact_table
-        self._scanner: GroundScanner | None = None
 
     def calibrate(self, lens: Lens) -> None:
-        self._lens = lens
-
-    def hear_camera_info(self, info: Any) -> None:
-        try:
-            self.calibrate(lens_of_message(info))
-        except InputError as error:
-            self._lens, self._lens_fault = None, str(error)
-
-    @property
-    def camera(self) -> Camera | None:
-        return self._scanner.camera if self._scanner else None
+        self.optics.lens = lens
 
     def set_armed(self, armed: bool) -> None:
         """Each arming vouches for the blind zone once, and gives the mission a fresh start."""
@@ -173,7 +154,7 @@ class Navigator:
             raise InputError(f"the newest frame on camera/image_raw is {age:.1f} s old")
         if age < -settings.max_odometry_age:
             raise InputError(f"camera/image_raw is stamped {-age:.1f} s ahead of odom")
-        scanner = self._scanner_for(frame.costs)
+        scanner = self.optics.scanner_for(frame.costs.image.shape[::-1])
         at_capture, present = self.odometry.at(frame.stamp), self.odometry.at(time)
         self._traction.note(at_capture.pose, time, self._command, frame.picture_changed)
         scan = scanner.scan(frame.costs, at_capture)
@@ -235,13 +216,3 @@ class Navigator:
             return False  # It has been driven away since.
         alike = (old.frame, old.goals.shape) == (mission.frame, mission.goals.shape)
         return alike and np.allclose(old.goals, mission.goals, rtol=0, atol=0.05)
-
-    def _scanner_for(self, costs: Costs) -> GroundScanner:
-        if (lens := self._lens_from_file or self._lens) is None:
-            raise InputError(self._lens_fault)
-        height, width = costs.image.shape
-        if self._scanner is None or self._scanned != (lens, width, height):
-            camera = Camera(lens.resized(width, height), self.robot.camera)
-            self._scanner = GroundScanner(camera, self._settings)
-            self._scanned = lens, width, height
-        return self._scanner

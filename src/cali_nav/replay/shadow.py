@@ -47,7 +47,7 @@ class Shadow:
 
     def calibrate(self, info: Any) -> None:
         self.has_calibration = True
-        self._navigator.hear_camera_info(info)
+        self._navigator.optics.hear_camera_info(info)
 
     def add_odometry(self, sample: Odometry, now: float) -> None:
         self.has_odometry = True
@@ -72,5 +72,5 @@ class Shadow:
             entropy=float(step.labelling.entropy().mean() / 255),
             drivable_share=float((step.costs.terrain[size[1] // 2 :] < BLOCKED).mean()),
             plan=plan,
-            camera=self._navigator.camera,
+            camera=self._navigator.optics.camera,
         )
