@@ -116,5 +116,7 @@ def test_colcon_builds_a_package_that_finds_its_files(clone, tmp_path):
     prefix = workspace / "install/cali_nav"
     assert_whole(prefix)
     sourced = "sh", "-c", f'. {workspace}/install/setup.sh && exec "$@"', "sh"
+    # colcon builds a package.xml that it cannot read as plain Python, and ROS then never finds it.
+    assert str(prefix) in run(tmp_path, *sourced, "printenv", "AMENT_PREFIX_PATH")
     drive_a_mission(tmp_path, *sourced, prefix / "lib/cali_nav/cali")
     assert (prefix / "lib/cali_nav/cali_nodes").is_file()
