@@ -232,3 +232,19 @@ def test_any_goal_behind_it_on_open_ground_is_reached(seed):
     bearing = np.pi + np.random.default_rng(seed).normal(0, 0.3 * (seed % 2) + 0.02)
     scene = scene_with([(2.5 * np.cos(bearing), 2.5 * np.sin(bearing))])
     assert outcome_of(drive(scene)) == "reached"
+
+
+def test_odometry_far_from_its_origin_serves_as_well():
+    """Some robots give UTM coordinates, where a float32 is good only to half a metre."""
+    engine, far = engine_for(scene_with([(4, 0)], trunks=[(1.8, 0, 0.2)])), (6e5, 5.4e6)
+    navigator, add = engine.navigator, engine.navigator.add_odometry
+
+    def shifted(sample, now):
+        pose = replace(sample.pose, x=sample.pose.x + far[0], y=sample.pose.y + far[1])
+        add(replace(sample, pose=pose), now)
+
+    navigator.add_odometry = shifted
+    navigator.start(Waypoints([(far[0] + 4, far[1])], "odom"))
+    engine.run()
+    assert outcome_of(engine.recording) == "reached"
+    assert engine.recording.judge.least_gap > 0.1

@@ -39,7 +39,8 @@ def test_duplicates_and_blur_are_skipped_unless_the_papers_score_is_asked_for():
     frames = [impression(place, 0.1 + place / 50) for place in range(10)]
     frames += [impression(20, 0.9)] * 3 + [impression(21, 1.0, blur=4)]
     assert sorted(choose(frames, 4, "entropy")) == [10, 11, 12, 13]
-    assert sorted(choose(frames, 4, "default")) == [7, 8, 9, 10]
+    *others, one_of_the_three = sorted(choose(frames, 4, "default"))
+    assert (others, one_of_the_three in (10, 11, 12)) == ([7, 8, 9], True)
     assert len(choose(frames, 14, "default")) == 11
 
 

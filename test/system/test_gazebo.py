@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 import uuid
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -26,7 +27,11 @@ def mark():
 def start(mark, *arguments):
     command = ["cali", *map(str, arguments)]
     environment = os.environ | {"CALI_TEST_MARK": mark}
-    return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
+    # Tests that run in the background would hand on their deafness to Ctrl-C.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, text=True, preexec_fn=hear
+    )
 
 
 def descendants(mark):
