@@ -53,13 +53,14 @@ class HardSampleRecorder(StackNode[RecorderSettings]):
 
     def connect(self) -> None:
         self._frames: deque[Any] = deque(maxlen=6)
+        self._prediction: tuple[Image, Image | None] | None = None
         self._odometry: deque[Odometry] = deque(maxlen=50)
         self._table: ClassTable | None = None
         self._looked_at, self._in_control = -math.inf, False
         self._worker = ThreadPoolExecutor(1, initializer=_step_back)
         self._jobs: deque[Future[Any]] = deque()
         self._unmended_since = -1
-        CameraFeed(self, self._frames.append)
+        CameraFeed(self, self._on_frame)
         subscribe_to_odometry(self, self._odometry.append)
         self.subscribe(topics.CLASSES, self._on_classes)
         self.subscribe(topics.STATUS, self._on_status)
@@ -82,7 +83,14 @@ class HardSampleRecorder(StackNode[RecorderSettings]):
     def _on_classes(self, message: DiagnosticStatus) -> None:
         self._table = ClassTable.from_message(message)
 
+    def _on_frame(self, frame: Any) -> None:
+        self._frames.append(frame)
+        # A node that wakes late is handed a frame and its prediction at once, in either order.
+        if self._prediction and self._prediction[0].header.stamp == frame.header.stamp:
+            self._on_prediction(*self._prediction)
+
     def _on_prediction(self, entropy: Image, labels: Image | None) -> None:
+        self._prediction = entropy, labels
         stamp, table = seconds(entropy.header.stamp), self._table
         if not (labels and table) or stamp < table.first_stamp:
             return
