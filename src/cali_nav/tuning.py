@@ -14,6 +14,11 @@ ONE_THREAD = {
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
+def default_to_one_thread() -> None:
+    """For this process and its children. What the user has set stays."""
+    os.environ.update({**ONE_THREAD, **os.environ})
+
+
 def keep_freed_memory() -> None:
     """Stops glibc from returning large blocks, whose pages would be faulted in again each frame."""
     libc = ctypes.CDLL(None)

@@ -9,9 +9,9 @@ import numpy as np
 
 from cali_nav.configuration import load_configuration
 from cali_nav.datasets.pictures import jpeg_of
-from cali_nav.geometry.arrays import Floats
+from cali_nav.geometry.arrays import Floats, Size
 from cali_nav.geometry.lens import Lens
-from cali_nav.geometry.pose import Pose, Velocity, wrap
+from cali_nav.geometry.pose import Pose, Velocity
 from cali_nav.paths import cache_folder
 from cali_nav.planning.odometry import Odometry
 from cali_nav.progress import track
@@ -36,14 +36,14 @@ class Footage:
     poses: Floats
     goals: Floats
 
-    @property
-    def lens(self) -> Lens:
-        return Lens.ideal(*SIZE, load_robot(ROBOT).camera.field_of_view)
-
     def odometry(self, index: int, stamp: float) -> Odometry:
         before, pose = (Pose(*self.poses[at]) for at in (index - (index > 0), index))
-        step = Velocity(before.to_local(pose.position)[0], wrap(pose.yaw - before.yaw))
-        return Odometry(stamp, pose, step.scaled(RATE))
+        step = pose.relative_to(before)
+        return Odometry(stamp, pose, Velocity(step.x, step.yaw).scaled(RATE))
+
+
+def lens_at(size: Size) -> Lens:
+    return Lens.ideal(*size, load_robot(ROBOT).camera.field_of_view)
 
 
 def footage_of(seed: int, seconds: int) -> Footage:
@@ -74,7 +74,7 @@ def _film(scene: Scene, poses: Floats) -> Iterator[bytes]:
     from cali_nav.sim.gazebo.studio import open_studio
 
     mount = load_robot(ROBOT).camera
-    with open_studio(scene, Lens.ideal(*SIZE, mount.field_of_view)) as studio:
+    with open_studio(scene, lens_at(SIZE)) as studio:
         for pose in track(poses.tolist(), "Filming"):
             lens = Pose(*pose).moved_by(mount.ahead)
             view = Viewpoint(lens.x, lens.y, mount.height, 0, mount.tilt, lens.yaw)

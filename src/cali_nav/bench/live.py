@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -111,7 +112,8 @@ def _measure(stack: Started, feed: Feed) -> Live:
     cpu, delays, plans = (cpu_seconds() - before) / duration, player.delays(), list(player.plans)
     if not delays:
         raise InputError(f"The stack answered none of the frames of {feed}.")
-    areas = [area for node in nodes for area in node.memory_maps()]
+    maps = [node.memory_maps() for node in nodes]
+    areas = list(chain.from_iterable(maps))
     before, began = cpu_seconds(), time.monotonic()
     while (idle := time.monotonic() - began) < IDLE_TIME:
         player.show(-1, with_frame=False)
@@ -127,7 +129,7 @@ def _measure(stack: Started, feed: Feed) -> Live:
         memory_mb=_bytes_held(areas) / 1e6,
         rss_mb=sum(area.rss for area in areas) / 1e6,
         seconds_to_active=stack.seconds_to_active,
-        nodes_with_torch=sum("libtorch" in str(node.memory_maps()) for node in nodes),
+        nodes_with_torch=sum("libtorch" in str(each) for each in maps),
     )
 
 

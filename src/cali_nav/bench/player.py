@@ -13,11 +13,10 @@ from rclpy.publisher import Publisher
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
-from cali_nav.bench.footage import JPEG_QUALITY, RATE, Footage
+from cali_nav.bench.footage import JPEG_QUALITY, RATE, SIZE, Footage, lens_at
 from cali_nav.bench.stages import picture_of
 from cali_nav.datasets.pictures import jpeg_of
-from cali_nav.geometry.arrays import Pixels
-from cali_nav.geometry.lens import Lens
+from cali_nav.geometry.arrays import Pixels, Size
 from cali_nav.nodes import messages, topics
 from cali_nav.planning.odometry_messages import seconds
 
@@ -25,7 +24,7 @@ from cali_nav.planning.odometry_messages import seconds
 @dataclass(frozen=True)
 class Feed:
     jpeg: bool
-    size: tuple[int, int] = (640, 480)
+    size: Size = SIZE
     rate: int = RATE
     tuned: bool = True
     """The driver uses params/fastdds.xml, as our bridges do."""
@@ -40,13 +39,12 @@ class Player(Node):
         super().__init__("bench")
         self._spinner, self._footage, self._feed = executor, footage, feed
         self._jpegs = footage.jpegs
-        if feed.jpeg and feed.size != (footage.lens.width, footage.lens.height):
+        if feed.jpeg and feed.size != SIZE:
             self._jpegs = [jpeg_of(self._fitted(jpeg), JPEG_QUALITY) for jpeg in footage.jpegs]
         self._frames = self.publisher(topics.COMPRESSED_IMAGE if feed.jpeg else topics.IMAGE)
         self._odometry = self.publisher(topics.ODOM)
         self._info = self.publisher(topics.CAMERA_INFO._replace(qos=topics.LATCHED))
-        lens = Lens.ideal(*feed.size, footage.lens.field_of_view)
-        self._info.publish(messages.to_camera_info(lens, Header()))
+        self._info.publish(messages.to_camera_info(lens_at(feed.size), Header()))
         self._ready: tuple[int, Image | CompressedImage] | None = None
         self._due = time.monotonic()
         self.plans: list[tuple[float, int, bool]] = []

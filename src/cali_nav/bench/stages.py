@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import onnxruntime
 
-from cali_nav.bench.footage import RATE, ROBOT, Footage
+from cali_nav.bench.footage import RATE, ROBOT, SIZE, Footage, lens_at
 from cali_nav.bench.spread import Spread, Stopwatch
 from cali_nav.configuration import Configuration
 from cali_nav.datasets.pictures import InMemory, read_rgb
@@ -39,7 +39,7 @@ def picture_of(jpeg: bytes) -> Pixels:
 
 
 def set_going(navigator: Navigator, footage: Footage) -> None:
-    navigator.calibrate(footage.lens)
+    navigator.calibrate(lens_at(SIZE))
     navigator.start(Waypoints(footage.goals, "odom"))
     navigator.set_armed(True)
 

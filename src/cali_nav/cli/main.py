@@ -2,14 +2,13 @@
 
 import argparse
 import importlib
-import os
 import signal
 import sys
 from collections.abc import Sequence
 
 from cali_nav.errors import InputError
 from cali_nav.extras import advice_for
-from cali_nav.tuning import ONE_THREAD
+from cali_nav.tuning import default_to_one_thread
 
 COMMANDS = {
     "mission": "drive through a simulated forest, and report on it",
@@ -33,7 +32,7 @@ COMMANDS = {
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not {"train", "finetune"} & {*arguments[:1]}:
-        os.environ.update({**ONE_THREAD, **os.environ})
+        default_to_one_thread()
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
     try:

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
 from cali_nav.configuration import NODES
 from cali_nav.console import parameters
-from cali_nav.console.access import Handler, add_headers, gate
+from cali_nav.console.access import add_headers, gate
 from cali_nav.console.controls import TRIGGERS, Controls
 from cali_nav.console.gallery import Gallery
 from cali_nav.console.link import converse, refuse_if_held_up

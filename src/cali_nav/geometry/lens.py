@@ -39,10 +39,6 @@ class Lens:
         return cls(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2)
 
     @property
-    def field_of_view(self) -> float:
-        return 2 * math.atan(self.width / 2 / self.fx)
-
-    @property
     def matrix(self) -> Floats:
         return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]], float)
 

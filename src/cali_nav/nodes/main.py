@@ -2,7 +2,6 @@
 
 import argparse
 import importlib
-import os
 import sys
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from cali_nav.nodes.spinning import ros_executor
 from cali_nav.nodes.stack_node import StackNode
 from cali_nav.processes import stop_requests
 from cali_nav.robot import DEFAULT_ROBOT, load_robot
-from cali_nav.tuning import ONE_THREAD, give_way, keep_freed_memory, settle
+from cali_nav.tuning import default_to_one_thread, give_way, keep_freed_memory, settle
 
 _LARGE_PUBLISHERS = {"segmenter", "cost_image_builder"}
 
@@ -42,7 +41,7 @@ def main() -> int:
 def _run(arguments: argparse.Namespace) -> None:
     stop = stop_requests()
     keep_freed_memory()
-    os.environ.update({**ONE_THREAD, **os.environ})
+    default_to_one_thread()
     if arguments.nodes == ["hard_sample_recorder"]:
         give_way()
     shortcuts = {name: getattr(arguments, name) for name in SHORTCUTS}

@@ -46,10 +46,13 @@ class Segmenter(StackNode[SegmenterSettings]):
         self._feed = CameraFeed(self, self._on_frame)
         self.every(SILENCE / 4, self._notice_silence)
 
+    @property
+    def _model(self) -> Model:
+        return self._labeller.model
+
     def _load(self, settings: SegmenterSettings) -> None:
         path = settings.model_path
-        self._model = Model(path, settings.threads, settings.provider)
-        self._labeller = Labeller(self._model)
+        self._labeller = Labeller(Model(path, settings.threads, settings.provider))
         self.figures["model"] = f"{path.name} ({self._model.digest})"
         self.figures["provider"] = self._model.provider
 
